@@ -1,0 +1,38 @@
+//! Real Kubernetes control planes on loopback, for kin's tests and benchmarks.
+//!
+//! Everything blocks, and panics with the cause when it fails: the caller is a test. A test that starts a [`Cluster`]
+//! is marked `#[ignore = "needs a control plane"]` and runs with `cargo test --workspace -- --ignored`.
+//!
+//! ```text
+//! let cluster = Cluster::start();
+//! cluster.start_controllers(&[GARBAGE_COLLECTOR]);
+//! cluster.wait_for_collector();
+//!
+//! let api = cluster.api();
+//! let owner = api.create(&config_map("default", "owner"));
+//! let dependent = api.create(&config_map("default", "dependent").controlled_by(&owner));
+//! api.delete(&owner, Propagation::Background);
+//! until("the dependent is collected", || api.get(&dependent).is_none());
+//! ```
+//!
+//! The programs come from the folder that `KUBEBUILDER_ASSETS` names. Any that it lacks are installed once from
+//! conda-forge, with micromamba, into the user's cache folder.
+
+mod api;
+mod binaries;
+pub mod build;
+mod cluster;
+mod kubeconfig;
+mod pki;
+mod port;
+mod process;
+mod rbac;
+mod transport;
+mod wait;
+
+pub use api::{Api, Propagation, Reply, path_of};
+pub use build::Build;
+pub use cluster::{ALL_CONTROLLERS, Cluster, GARBAGE_COLLECTOR};
+pub use kubeconfig::{User, isolate};
+pub use rbac::{Grant, READ, rule};
+pub use wait::{until, until_within};
