@@ -26,7 +26,9 @@ mod kubeconfig;
 mod pki;
 mod port;
 mod process;
+mod proxy;
 mod rbac;
+mod synthetic;
 mod transport;
 mod wait;
 
@@ -34,5 +36,7 @@ pub use api::{Api, Propagation, Reply, path_of};
 pub use build::Build;
 pub use cluster::{ALL_CONTROLLERS, Cluster, GARBAGE_COLLECTOR};
 pub use kubeconfig::{User, isolate};
+pub use proxy::{Fault, Proxy, Request};
 pub use rbac::{Grant, READ, rule};
+pub use synthetic::Synthetic;
 pub use wait::{until, until_within};

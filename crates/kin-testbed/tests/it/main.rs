@@ -1,5 +1,7 @@
 mod build;
 mod cluster;
+mod proxy;
+mod synthetic;
 
 use std::process::Command;
 
