@@ -1,5 +1,6 @@
 mod build;
 mod cluster;
+mod example;
 mod proxy;
 mod synthetic;
 
