@@ -23,6 +23,9 @@ use crate::Api;
 use crate::pki::{self, Identity};
 use crate::transport::Error;
 
+/// The API server's own limit. A client that puts more watches on one connection must starve here as it would there.
+const MAX_STREAMS: u32 = 100;
+
 type Answer = Result<Response<BoxBody<Bytes, Error>>, Error>;
 
 pub(super) async fn listen(socket: TcpListener, identity: Identity, shared: Arc<Shared>) {
@@ -55,7 +58,11 @@ async fn connect(client: TcpStream, tls: TlsAcceptor, shared: Arc<Shared>) {
 async fn speak_http(stream: DuplexStream, tls: TlsAcceptor, shared: Arc<Shared>) -> Result<(), Error> {
     let stream = TokioIo::new(tls.accept(stream).await?);
     let service = service_fn(move |request| answer(request, shared.clone()));
-    auto::Builder::new(TokioExecutor::new()).serve_connection(stream, service).await
+    auto::Builder::new(TokioExecutor::new())
+        .http2()
+        .max_concurrent_streams(MAX_STREAMS)
+        .serve_connection(stream, service)
+        .await
 }
 
 /// An error, as when the API server is down, reaches the client as a broken stream or connection.

@@ -63,7 +63,9 @@ impl Synthetic {
         let mut file = BufWriter::new(File::create(path)?);
         writeln!(file, "apiVersion: v1\nitems:")?;
         for object in self.objects() {
-            file.write_all(serde_saphyr::to_string(&[object].as_slice()).map_err(io::Error::other)?.as_bytes())?;
+            let style = serde_saphyr::ser_options! { prefer_block_scalars: false };
+            serde_saphyr::to_io_writer_with_options(&mut file, &[object].as_slice(), style)
+                .map_err(io::Error::other)?;
         }
         writeln!(file, "kind: List")?;
         file.flush()
