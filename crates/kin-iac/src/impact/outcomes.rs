@@ -1,0 +1,181 @@
+//! The fate of each resource while it is being worked out, and the options that change it.
+
+use super::{Effect, Fate, Impact, Mechanism};
+use crate::resource::{LinkKind, Presence};
+use crate::types::Class;
+use crate::{Resource, Role, State, TypeTable, Warning};
+
+#[derive(Clone)]
+pub(super) struct Outcome {
+    pub(super) fate: Fate,
+    pub(super) reason: String,
+    pub(super) via: Option<usize>,
+    pub(super) mechanism: Mechanism,
+    pub(super) replaced: bool,
+    /// The tool is sure to try the delete, whether or not an option then stops it.
+    pub(super) attempted: bool,
+}
+
+impl Outcome {
+    pub(super) fn new(fate: Fate, reason: impl Into<String>, via: Option<usize>) -> Self {
+        let mechanism = if via.is_some() { Mechanism::State } else { Mechanism::Subject };
+        Self { fate, reason: reason.into(), via, mechanism, replaced: false, attempted: fate == Fate::Deleted }
+    }
+
+    /// What comes of the tool's delete of this resource (upstream: `DeleteStep.Apply`).
+    pub(super) fn under_options(self, resource: &Resource, unprotects: bool) -> Self {
+        if resource.protected && !unprotects {
+            self.but(Fate::Refused, "it is protected")
+        } else if resource.role == Role::External {
+            self.but(Fate::Kept, "it is only read, not managed, so the real thing stays")
+        } else if resource.retained && resource.role == Role::Managed {
+            self.but(Fate::Kept, "retainOnDelete leaves the real thing in place")
+        } else if resource.presence == Presence::Missing {
+            let fate = self.fate;
+            self.but(fate, "an interrupted replace has deleted it already")
+        } else if resource.kubernetes.as_ref().is_some_and(|object| object.patch_only) {
+            let fate = self.fate;
+            self.but(fate, "it is a patch, so only its fields go and the object stays")
+        } else {
+            self
+        }
+    }
+
+    pub(super) fn but(self, fate: Fate, exception: &str) -> Self {
+        Self { fate, reason: format!("{}, but {exception}", self.reason), ..self }
+    }
+
+    pub(super) fn stops_the_run(&self) -> bool {
+        self.fate == Fate::Refused && self.attempted
+    }
+}
+
+pub(super) struct Outcomes<'a> {
+    pub(super) state: &'a State,
+    pub(super) types: &'a TypeTable,
+    /// By position in the state.
+    pub(super) of: Vec<Option<Outcome>>,
+}
+
+impl<'a> Outcomes<'a> {
+    pub(super) fn new(state: &'a State, types: &'a TypeTable) -> Self {
+        Self { state, types, of: vec![None; state.all.len()] }
+    }
+
+    pub(super) fn fate(&self, index: usize) -> Option<Fate> {
+        self.of[index].as_ref().map(|outcome| outcome.fate)
+    }
+
+    /// `Deleted` or `Possible`, if something real that exists now may go.
+    pub(super) fn loss(&self, index: usize) -> Option<Fate> {
+        let resource = &self.state.all[index];
+        self.fate(index).filter(|fate| fate.may_go() && is_real(resource) && resource.presence != Presence::Missing)
+    }
+
+    pub(super) fn is_cluster(&self, index: usize) -> bool {
+        let resource = &self.state.all[index];
+        resource.role == Role::Managed && self.types.class(&resource.type_name) == Class::Cluster
+    }
+
+    /// Pulumi skips the delete of a resource whose `deletedWith` is deleted in the same run, even if that one is only
+    /// dropped from the state. A state lists the other one first, so one pass settles a chain.
+    pub(super) fn skip_delegated_deletes(&mut self) {
+        for (index, resource) in self.state.all.iter().enumerate() {
+            let holder = |kind| resource.linked(&kind).and_then(|key| self.state.with_key(key).first().copied());
+            let exception = match (holder(LinkKind::DeletedWith), holder(LinkKind::ViewOf)) {
+                (_, Some(owner)) if self.fate(owner) == Some(Fate::Kept) => {
+                    (Fate::Kept, "it is a view of a resource that stays")
+                }
+                (Some(holder), _) if self.of[holder].as_ref().is_some_and(|outcome| outcome.attempted) => {
+                    match self.fate(holder) {
+                        Some(Fate::Kept) => (Fate::Kept, "deletedWith leaves that to a resource that stays"),
+                        _ if !is_real(&self.state.all[holder]) => {
+                            (Fate::Possible, "deletedWith leaves that to a resource with nothing real behind it")
+                        }
+                        _ => continue,
+                    }
+                }
+                _ => continue,
+            };
+            if self.loss(index).is_some() {
+                self.of[index] = self.of[index].take().map(|outcome| outcome.but(exception.0, exception.1));
+            }
+        }
+    }
+
+    /// Positions with an outcome, each before its `via`. Links that go round in a circle lose their `via`.
+    pub(super) fn effects_before_causes(&mut self) -> Vec<usize> {
+        let via = |of: &[Option<Outcome>], index: usize| of[index].as_ref().and_then(|outcome| outcome.via);
+        let mut waiting = vec![0_usize; self.of.len()];
+        (0..self.of.len()).filter_map(|index| via(&self.of, index)).for_each(|cause| waiting[cause] += 1);
+        let mut order: Vec<_> = (0..self.of.len()).filter(|&at| self.of[at].is_some() && waiting[at] == 0).collect();
+        let mut next = 0;
+        while let Some(&index) = order.get(next) {
+            next += 1;
+            if let Some(cause) = via(&self.of, index) {
+                waiting[cause] -= 1;
+                order.extend((waiting[cause] == 0).then_some(cause));
+            }
+        }
+        for (outcome, _) in self.of.iter_mut().zip(waiting).filter(|(_, waiting)| *waiting > 0) {
+            outcome.iter_mut().for_each(|outcome| outcome.via = None);
+        }
+        order
+    }
+
+    pub(super) fn effect(&self, resource: &Resource, outcome: &Outcome) -> Effect {
+        let exists = is_real(resource) && resource.presence != Presence::Missing;
+        let class = if exists { self.types.class(&resource.type_name) } else { Class::Stateless };
+        Effect {
+            object: resource.id.clone(),
+            fate: outcome.fate,
+            reason: outcome.reason.clone(),
+            via: outcome.via.map(|via| self.state.all[via].id.clone()),
+            mechanism: outcome.mechanism,
+            data_loss: class == Class::Data && outcome.fate.may_go(),
+            replaced: outcome.replaced && outcome.fate != Fate::Refused,
+            is_cluster: class == Class::Cluster && resource.presence == Presence::Live,
+            kubernetes: resource.kubernetes.clone().filter(|_| exists),
+        }
+    }
+
+    /// By position in the state.
+    pub(super) fn effects(&self) -> Vec<Option<Effect>> {
+        let pairs = self.state.all.iter().zip(&self.of);
+        pairs.map(|(resource, outcome)| Some(self.effect(resource, outcome.as_ref()?))).collect()
+    }
+
+    pub(super) fn impact(&self, by: &'static str, mut effects: Vec<Effect>, mut warnings: Vec<Warning>) -> Impact {
+        effects.sort_by(|a, b| (!a.data_loss, a.fate, &a.object).cmp(&(!b.data_loss, b.fate, &b.object)));
+        warnings.extend(self.state.warnings.iter().cloned());
+        for (resource, outcome) in self.state.all.iter().zip(&self.of) {
+            if outcome.as_ref().is_some_and(Outcome::stops_the_run) {
+                let message = "this resource is protected, so Pulumi fails the run until it is unprotected";
+                warnings.push(Warning::note("protected", message).about(&resource.id));
+            }
+        }
+        for effect in effects.iter().filter(|effect| effect.fate.may_go()) {
+            let is_volume = |object: &crate::KubernetesObject| {
+                !object.patch_only && (object.is("", "PersistentVolumeClaim") || object.is("", "PersistentVolume"))
+            };
+            if effect.is_cluster {
+                let message = "everything on this cluster goes with it, including objects that are in no state";
+                warnings.push(Warning::note("cluster_lost", message).about(&effect.object));
+            } else if effect.kubernetes.as_ref().is_some_and(is_volume) && !effect.data_loss {
+                let message = "whether this volume's data is lost depends on its reclaim policy in the cluster";
+                warnings.push(Warning::note("volume_unknown", message).about(&effect.object));
+            }
+        }
+        Impact { by, complete: !warnings.iter().any(|warning| warning.is_gap), effects, warnings }
+    }
+}
+
+fn is_real(resource: &Resource) -> bool {
+    matches!(resource.role, Role::Managed | Role::External)
+}
+
+pub(super) fn links_unknown() -> Warning {
+    let message = "`pulumi about` lists no dependencies, providers or options such as protect, so more or less may go; \
+                   `pulumi stack export` has them";
+    Warning::gap("links_unknown", message)
+}

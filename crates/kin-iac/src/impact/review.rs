@@ -1,0 +1,166 @@
+//! The combined impact of a plan, and the order of its changes.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::outcomes::{Outcome, Outcomes, links_unknown};
+use super::{Effect, Fate};
+use crate::plan::{Source, Step};
+use crate::pulumi::plan::top_level;
+use crate::pulumi::urn::Urn;
+use crate::resource::LinkKind;
+use crate::{Action, Plan, Resource, Review, Role, State, TypeTable, Warning};
+
+/// A resource together with everything whose `via` leads to it.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    others: usize,
+    data_loss: bool,
+    cluster: bool,
+}
+
+impl Plan {
+    /// The changes, worst first, and what the deletes and replaces take with them.
+    ///
+    /// Without a state, pass `&State::default()`. A Terraform plan carries its own. A Pulumi preview leaves out what it
+    /// thinks unchanged, so without its stack's export the impact of a delete or replace is not complete.
+    pub fn review(&self, state: &State, types: &TypeTable) -> Review {
+        let graph = self.joined_with(state);
+        let mut outcomes = Outcomes::new(&graph, types);
+        let mut decided = HashSet::new();
+        for step in self.steps.iter().filter(|step| step.old_copy.is_none()) {
+            let Some(index) = graph.position(&step.change.object) else { continue };
+            decided.extend((step.change.action != Action::Read).then_some(index));
+            outcomes.of[index] = stated_outcome(step, &graph.all[index], outcomes.stated_cause(step, index));
+        }
+        outcomes.follow_replaces(&decided);
+        outcomes.skip_delegated_deletes();
+        outcomes.take_contents();
+
+        let order = outcomes.effects_before_causes();
+        let effects = outcomes.effects();
+        let mut reach: Vec<_> =
+            effects.iter().map(|effect| effect.as_ref().map(Reach::of).unwrap_or_default()).collect();
+        for index in order {
+            let Some(&Outcome { via: Some(via), fate, .. }) = outcomes.of[index].as_ref() else { continue };
+            let Reach { others, data_loss, cluster } = reach[index];
+            reach[via].others += others + usize::from(fate.may_go());
+            reach[via].data_loss |= data_loss;
+            reach[via].cluster |= cluster;
+        }
+
+        let mut changes = Vec::new();
+        let mut old_copies = HashMap::new();
+        for step in &self.steps {
+            let index = graph.position(&step.change.object);
+            let mut own = Reach::default();
+            if let Some(old) = &step.old_copy {
+                let Some(outcome) = stated_outcome(step, old, None) else { continue };
+                let effect = outcomes.effect(old, &outcome);
+                own = Reach { cluster: false, ..Reach::of(&effect) };
+                // Each resource appears once, and what happens to its current copy matters more.
+                if index.is_none_or(|index| effects[index].is_none()) {
+                    old_copies.insert(&old.id, Effect { is_cluster: false, ..effect });
+                }
+            } else if let Some(index) = index.filter(|_| step.change.action.destroys()) {
+                own = reach[index];
+            }
+            let mut change = step.change.clone();
+            (change.takes, change.data_loss) = (own.others, own.data_loss);
+            changes.push(((Reverse((own.data_loss || own.cluster, own.others, own.data_loss)), change.action), change));
+        }
+        changes.sort_by(|(a_rank, a), (b_rank, b)| (a_rank, &a.object).cmp(&(b_rank, &b.object)));
+
+        let effects = effects.into_iter().flatten().chain(old_copies.into_values()).collect();
+        let by = if self.source == Source::Terraform { "terraform apply" } else { "pulumi up" };
+        let warnings = self.warnings.iter().cloned().chain(self.missing_state(state)).collect();
+        Review {
+            changes: changes.into_iter().map(|(_, change)| change).collect(),
+            impact: outcomes.impact(by, effects, warnings),
+        }
+    }
+
+    /// The state, brought up to date with what the plan shows of each resource.
+    fn joined_with(&self, state: &State) -> State {
+        let mut shown = State::new(self.before.clone(), Vec::new()).all;
+        let ids: HashSet<_> = self.before.iter().map(|resource| &resource.id).collect();
+        for resource in shown.iter_mut().filter(|_| self.source != Source::Terraform) {
+            let Some(stored) = state.get(&resource.id).filter(|stored| !stored.is_row) else { continue };
+            if resource.is_row {
+                *resource = stored.clone();
+                continue;
+            }
+            // Events carry no dependencies, and depending on the version not every option.
+            resource.links.extend(stored.links.iter().cloned());
+            resource.has_cluster_identifier |= stored.has_cluster_identifier;
+            resource.renders_only |= stored.renders_only;
+            if self.source == Source::PulumiEvents {
+                resource.retained |= stored.retained;
+                resource.role = if stored.role == Role::External { Role::External } else { resource.role };
+            }
+        }
+        // The state's order is that of the dependencies, which later passes rely on.
+        shown.extend(state.all.iter().filter(|stored| !ids.contains(&stored.id)).cloned());
+        shown.sort_by_cached_key(|resource| state.position(&resource.id).unwrap_or(usize::MAX));
+        State::index(shown, state.warnings.clone())
+    }
+
+    fn missing_state(&self, state: &State) -> Option<Warning> {
+        let destroyed = self.steps.iter().find(|step| step.change.action.destroys())?;
+        let stack = Urn::parse(destroyed.change.object.as_str())?.stack;
+        match state.all.iter().find(|resource| resource.id.as_str().starts_with(stack)) {
+            Some(resource) => resource.is_row.then(links_unknown),
+            None => {
+                let message = "no state of this stack was given, and a preview leaves out what it thinks unchanged, so \
+                               more may go; `pulumi stack export` writes the state";
+                Some(Warning::gap("no_state", message))
+            }
+        }
+    }
+}
+
+impl Reach {
+    fn of(effect: &Effect) -> Self {
+        Self { others: 0, data_loss: effect.data_loss, cluster: effect.is_cluster && effect.fate.may_go() }
+    }
+}
+
+impl Outcomes<'_> {
+    /// The earlier replace in the plan that forces this one: the one behind a forcing field.
+    fn stated_cause(&self, step: &Step, index: usize) -> Option<usize> {
+        let forcing: HashSet<_> = step.change.fields.iter().map(|field| top_level(field)).collect();
+        let links = self.state.all[index].links.iter().filter(|link| match &link.kind {
+            LinkKind::Provider | LinkKind::Input(None) => forcing.is_empty() || forcing.contains("provider"),
+            LinkKind::Input(Some(input)) => forcing.is_empty() || forcing.contains(input.as_str()),
+            LinkKind::DeletedWith => forcing.contains("deletedWith"),
+            LinkKind::ReplaceWith => forcing.contains("replaceWith"),
+            LinkKind::Parent | LinkKind::Order | LinkKind::ViewOf => false,
+        });
+        let mut targets = links.filter_map(|link| self.state.with_key(&link.target).first().copied());
+        targets
+            .find(|&target| self.of[target].as_ref().is_some_and(|outcome| outcome.replaced))
+            .filter(|_| step.change.action == Action::Replace)
+    }
+}
+
+fn stated_outcome(step: &Step, resource: &Resource, via: Option<usize>) -> Option<Outcome> {
+    let change = &step.change;
+    let verb = match change.action {
+        Action::Delete => "deletes",
+        Action::Replace => "replaces",
+        Action::Forget => return Some(Outcome::new(Fate::Kept, "the plan only drops it from the state", None)),
+        _ => return None,
+    };
+    let reason = match (change.cause, &change.fields[..]) {
+        (Some(cause), _) => format!("the plan {verb} it because {cause}"),
+        (None, []) => format!("the plan {verb} it"),
+        (None, fields) => format!("the plan {verb} it for a change of {}", fields.join(", ")),
+    };
+    let replaced = change.action == Action::Replace;
+    let outcome = Outcome { replaced, ..Outcome::new(Fate::Deleted, reason, via) };
+    Some(if step.forgets {
+        outcome.but(Fate::Kept, "the old one is only dropped from the state")
+    } else {
+        outcome.under_options(resource, replaced && step.unprotects)
+    })
+}

@@ -1,0 +1,88 @@
+//! The list of URNs that `pulumi about` prints.
+
+use serde::Deserialize;
+
+use super::state::pending_operation;
+use super::urn::{PREFIX, Urn};
+use crate::{Error, State, Warning};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct About {
+    current_stack: Option<Stack>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stack {
+    resources: Option<Vec<Row>>,
+    pending_ops: Option<Vec<Row>>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    urn: String,
+}
+
+pub(crate) fn read_json(text: &str) -> Result<State, Error> {
+    let stack = serde_json::from_str::<About>(text)?.current_stack.ok_or(Error::WrongForm {
+        found: "the output of `pulumi about` with no stack selected",
+        command: "`pulumi stack export --stack NAME`",
+    })?;
+    let (mut resources, mut warnings) = (Vec::new(), Vec::new());
+    for (number, row) in (1..).zip(stack.resources.unwrap_or_default()) {
+        resources.push(Urn::require(&row.urn, "resource", number)?.resource());
+    }
+    for (number, row) in (1..).zip(stack.pending_ops.unwrap_or_default()) {
+        warnings.push(pending_operation(Urn::require(&row.urn, "pending operation", number)?));
+    }
+    Ok(State::new(resources, warnings))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Prose,
+    Resources,
+    Operations,
+}
+
+/// Finds the table in numbered lines of any text. A row is known by its type column repeating the URN's own type,
+/// which prose that mentions a URN does not do, so a paste that lost its heading still reads.
+pub(crate) fn read_table<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Option<State>, Error> {
+    let (mut resources, mut warnings) = (Vec::new(), Vec::new());
+    let (mut section, mut found) = (Section::Prose, false);
+    // The first line since the last row that was no row. If another row follows, the table was wrapped or cut.
+    let mut stray = None;
+    for (number, line) in lines {
+        let line = line.trim().trim_start_matches(['>', ' ']);
+        let words = || line.split_whitespace();
+        if line.is_empty() {
+            section = Section::Prose;
+        } else if words().eq(["TYPE", "URN"]) {
+            (section, found, stray) = (Section::Resources, true, None);
+        } else if words().eq(["OPP", "TYPE", "URN"]) {
+            section = Section::Operations;
+        } else if line.starts_with("Found no resources associated with") {
+            found = true;
+        } else if let Some(start) = line.find(PREFIX) {
+            let (column, text) = line.split_at(start);
+            let column = column.trim_end();
+            match (section, Urn::parse(text)) {
+                (Section::Operations, Some(urn)) => warnings.push(pending_operation(urn)),
+                (_, Some(urn)) if column == urn.own_type || section == Section::Resources && stray.is_none() => {
+                    if let Some(stray) = stray.take().filter(|_| !resources.is_empty()) {
+                        let message = format!("line {stray} is inside the table but is no row; was it wrapped or cut?");
+                        warnings.push(Warning::gap("lines_skipped", message));
+                    }
+                    resources.push(urn.resource());
+                    found = true;
+                }
+                (Section::Resources, None) if stray.is_none() => _ = Urn::require(text, "line", number)?,
+                _ => stray = stray.or(Some(number)),
+            }
+        } else {
+            stray = stray.or(Some(number));
+        }
+    }
+    Ok(found.then(|| State::new(resources, warnings)))
+}

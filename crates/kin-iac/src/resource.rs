@@ -1,0 +1,221 @@
+//! What is kept of one resource: who it is, what it links to, and the options that decide its deletion.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// The name of a resource. It serializes as `{"urn": …}` or `{"address": …}`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Id {
+    /// A Pulumi URN.
+    Urn(String),
+    /// The address of a Terraform resource instance or module instance.
+    Address(String),
+}
+
+impl Id {
+    /// The URN or address.
+    pub fn as_str(&self) -> &str {
+        let (Self::Urn(text) | Self::Address(text)) = self;
+        text
+    }
+
+    /// `pulumi`, or `terraform`, which covers OpenTofu.
+    pub fn tool(&self) -> &'static str {
+        match self {
+            Self::Urn(_) => "pulumi",
+            Self::Address(_) => "terraform",
+        }
+    }
+
+    /// A form for people: a URN's own type and name, or the whole address. It need not be unique.
+    pub fn short(&self) -> &str {
+        match self {
+            Self::Urn(urn) => crate::pulumi::urn::Urn::parse(urn).map_or(urn, |urn| urn.type_and_name),
+            Self::Address(address) => address,
+        }
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.as_str())
+    }
+}
+
+/// One resource of a state. Entries that share its URN or address, left by an unfinished replace, are folded into it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Resource {
+    /// Its URN or address.
+    pub id: Id,
+    /// Its own type, such as `aws:eks/cluster:Cluster` or `aws_eks_cluster`.
+    pub type_name: String,
+    /// The name that the program gives it.
+    pub name: String,
+    /// What stands behind it.
+    pub role: Role,
+    /// Pulumi's `protect`: deleting it fails.
+    pub protected: bool,
+    /// Pulumi's `retainOnDelete`: deleting it leaves the real thing in place.
+    pub retained: bool,
+    /// The Kubernetes object or Helm release that it stands for.
+    pub kubernetes: Option<KubernetesObject>,
+    /// What the links of other resources call it. Terraform links name all instances of a resource at once, so a key
+    /// may be shared, and following keys keeps n instances with m dependents from costing n × m.
+    pub(crate) keys: Vec<String>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) presence: Presence,
+    /// It is a row of `pulumi about`, so its links and options are unknown.
+    pub(crate) is_row: bool,
+    /// The keys of the resources that its Terraform provider's connection settings come from.
+    pub(crate) connection: Option<Arc<[String]>>,
+    /// A Kubernetes provider with `clusterIdentifier`, which a new kubeconfig does not replace.
+    pub(crate) has_cluster_identifier: bool,
+    /// A Kubernetes provider with `renderYamlToDirectory`, which creates nothing live.
+    pub(crate) renders_only: bool,
+}
+
+/// What stands behind a [`Resource`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Something real that the tool manages. A row of `pulumi about` counts as this unless its type says otherwise.
+    Managed,
+    /// Something real that the tool only reads: Pulumi's `external`, a Terraform data source.
+    External,
+    /// Nothing: a Pulumi stack or component, which groups others.
+    Component,
+    /// Nothing: a Terraform module instance.
+    Module,
+    /// Nothing: the settings of a Pulumi provider.
+    Provider,
+}
+
+/// The Kubernetes object behind a resource. A Helm release is group `helm.sh`, kind `Release`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KubernetesObject {
+    /// Empty for the core group.
+    pub group: String,
+    /// The object's kind, also when the resource is a patch of it.
+    pub kind: String,
+    /// Empty when the object is cluster-scoped, or the source does not say.
+    pub namespace: String,
+    /// `None` when the source does not say, as in `pulumi about` or before an automatic name is chosen.
+    pub name: Option<String>,
+    /// The UID at the last write or refresh. A live object with another UID is not this one.
+    pub uid: Option<String>,
+    /// The policy that the tool deletes it with. `None` when the state does not say.
+    pub cascade: Option<Cascade>,
+    /// The resource owns some fields, not the object: deleting the resource leaves the object in place.
+    pub patch_only: bool,
+    /// For a CustomResourceDefinition, the kind that it defines.
+    pub(crate) defines: Option<String>,
+}
+
+/// A Kubernetes deletion propagation policy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cascade {
+    /// The owner goes first, then its dependents.
+    Background,
+    /// Dependents go first, then the owner.
+    Foreground,
+    /// Dependents stay.
+    Orphan,
+}
+
+impl KubernetesObject {
+    pub(crate) fn of_kind(group: &str, kind: &str) -> Self {
+        Self { group: group.to_owned(), kind: kind.to_owned(), ..Self::default() }
+    }
+
+    pub(crate) fn of_api_version(api_version: &str, kind: &str) -> Self {
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        Self::of_kind(if group == "core" { "" } else { group }, kind)
+    }
+
+    pub(crate) fn is(&self, group: &str, kind: &str) -> bool {
+        self.group == group && self.kind == kind
+    }
+
+    pub(crate) fn is_definition(&self) -> bool {
+        self.is("apiextensions.k8s.io", "CustomResourceDefinition")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub(crate) kind: LinkKind,
+    /// One of the target's keys.
+    pub(crate) target: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum LinkKind {
+    Parent,
+    Provider,
+    /// The target feeds the named input, or any input when the state is too old to say which.
+    Input(Option<String>),
+    /// A dependency that may be no more than an ordering.
+    Order,
+    DeletedWith,
+    ReplaceWith,
+    ViewOf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Live,
+    /// Replaced already, and waiting to be deleted.
+    OldCopy,
+    /// Deleted already, and waiting to be created again.
+    Missing,
+}
+
+impl Resource {
+    pub(crate) fn new(id: Id, type_name: &str, name: &str, role: Role) -> Self {
+        Self {
+            keys: vec![id.as_str().to_owned()],
+            id,
+            type_name: type_name.to_owned(),
+            name: name.to_owned(),
+            role,
+            protected: false,
+            retained: false,
+            kubernetes: None,
+            links: Vec::new(),
+            presence: Presence::Live,
+            is_row: false,
+            connection: None,
+            has_cluster_identifier: false,
+            renders_only: false,
+        }
+    }
+
+    pub(crate) fn link(&mut self, kind: LinkKind, targets: impl IntoIterator<Item = String>) {
+        let targets = targets.into_iter().filter(|target| !target.is_empty());
+        self.links.extend(targets.map(|target| Link { kind: kind.clone(), target }));
+    }
+
+    pub(crate) fn linked(&self, kind: &LinkKind) -> Option<&str> {
+        self.links.iter().find(|link| link.kind == *kind).map(|link| link.target.as_str())
+    }
+
+    /// Folds in another entry with the same id. A destroy takes all copies together, so an old copy's links still
+    /// count, but only as orderings: they say nothing of the current copy.
+    pub(crate) fn absorb(&mut self, mut other: Self) {
+        let rank = |resource: &Self| (resource.is_row, resource.presence == Presence::OldCopy);
+        if rank(&other) < rank(self) {
+            std::mem::swap(self, &mut other);
+        }
+        if other.presence == Presence::OldCopy {
+            self.protected |= other.protected;
+            self.retained &= other.retained;
+            if self.presence == Presence::Missing {
+                self.presence = Presence::OldCopy;
+            }
+        }
+        self.link(LinkKind::Order, other.links.into_iter().map(|link| link.target));
+    }
+}

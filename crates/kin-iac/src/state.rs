@@ -1,0 +1,176 @@
+//! The resources of one or more state files, indexed by their links.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use crate::pulumi::urn::Urn;
+use crate::resource::LinkKind;
+use crate::{Id, Resource, Role, Warning};
+
+/// Identities and links, in the order of the file. The default is an empty state.
+#[derive(Debug, Clone, Default)]
+pub struct State {
+    pub(crate) all: Vec<Resource>,
+    pub(crate) warnings: Vec<Warning>,
+    by_id: HashMap<Id, usize>,
+    by_key: HashMap<String, Vec<usize>>,
+    /// For each key, the resources that link to it, each with the position of that link.
+    dependents: HashMap<String, Vec<(usize, usize)>>,
+    /// Pulumi resources by [`Urn::family`], and the rows of a table by [`Urn::parent_family`].
+    families: HashMap<String, Vec<usize>>,
+    rows_by_parent_family: HashMap<String, Vec<usize>>,
+}
+
+/// A resource below another.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Child<'a> {
+    /// The child.
+    pub resource: &'a Resource,
+    /// False when a table leaves other candidates for its parent.
+    pub certain: bool,
+}
+
+impl State {
+    /// Joins several files, so that a cluster in one puts the Kubernetes resources of another in doubt.
+    ///
+    /// A URN is the same resource wherever it appears. An address is not: two Terraform states keep their own
+    /// resources and links, and an address that both hold is ambiguous as a subject.
+    pub fn merge(states: impl IntoIterator<Item = Self>) -> Self {
+        let (mut pulumi, mut terraform, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        for (file, state) in states.into_iter().enumerate() {
+            warnings.extend(state.warnings);
+            for mut resource in state.all {
+                if matches!(resource.id, Id::Urn(_)) {
+                    pulumi.push(resource);
+                    continue;
+                }
+                let in_file = |key: &String| format!("{file} {key}");
+                let targets = resource.links.iter_mut().map(|link| &mut link.target);
+                resource.keys.iter_mut().chain(targets).for_each(|key| *key = in_file(key));
+                resource.connection = resource.connection.map(|keys| keys.iter().map(in_file).collect());
+                terraform.push(resource);
+            }
+        }
+        let mut all = fold_copies(pulumi);
+        all.extend(terraform);
+        Self::index(all, warnings)
+    }
+
+    /// Every resource. Terraform modules are left out, though they can be subjects and parents.
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.all.iter().filter(|resource| resource.role != Role::Module)
+    }
+
+    /// The resource with exactly this id; the first, if merged Terraform states share it.
+    pub fn get(&self, id: &Id) -> Option<&Resource> {
+        self.position(id).map(|index| &self.all[index])
+    }
+
+    /// What reading the state brought up, such as an interrupted run. Every [`crate::Impact`] repeats these.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The parent, if there is one, or every candidate when a table cannot tell. In Terraform it is the module.
+    pub fn parents(&self, resource: &Resource) -> Vec<&Resource> {
+        let parents = match resource.linked(&LinkKind::Parent) {
+            Some(key) => self.with_key(key),
+            None => self.position(&resource.id).map_or(&[][..], |index| self.parent_candidates(index)),
+        };
+        parents.iter().map(|&index| &self.all[index]).collect()
+    }
+
+    /// The resources that have this one among their [parents](Self::parents).
+    pub fn children(&self, resource: &Resource) -> Vec<Child<'_>> {
+        let linked = resource.keys.iter().flat_map(|key| self.dependents(key));
+        let mut children: Vec<_> = linked
+            .filter(|(_, kind)| **kind == LinkKind::Parent)
+            .map(|(child, _)| Child { resource: &self.all[child], certain: true })
+            .collect();
+        if let (Some(urn), Some(index)) = (Urn::of(resource), self.position(&resource.id)) {
+            for &row in self.rows_by_parent_family.get(urn.family).into_iter().flatten() {
+                let candidates = self.parent_candidates(row);
+                if candidates.binary_search(&index).is_ok() {
+                    children.push(Child { resource: &self.all[row], certain: candidates.len() == 1 });
+                }
+            }
+        }
+        children
+    }
+
+    pub(crate) fn new(entries: Vec<Resource>, warnings: Vec<Warning>) -> Self {
+        Self::index(fold_copies(entries), warnings)
+    }
+
+    pub(crate) fn index(all: Vec<Resource>, warnings: Vec<Warning>) -> Self {
+        let mut state = Self { warnings, ..Self::default() };
+        for (index, resource) in all.iter().enumerate() {
+            state.by_id.entry(resource.id.clone()).or_insert(index);
+            for key in &resource.keys {
+                state.by_key.entry(key.clone()).or_default().push(index);
+            }
+            for (position, link) in resource.links.iter().enumerate() {
+                state.dependents.entry(link.target.clone()).or_default().push((index, position));
+            }
+            let Some(urn) = Urn::of(resource) else { continue };
+            state.families.entry(urn.family.to_owned()).or_default().push(index);
+            if resource.is_row
+                && let Some(family) = urn.parent_family()
+            {
+                state.rows_by_parent_family.entry(family).or_default().push(index);
+            }
+        }
+        state.all = all;
+        for index in 0..state.all.len() {
+            if state.provider_of(index).is_some_and(|provider| provider.renders_only) {
+                state.all[index].kubernetes = None;
+            }
+        }
+        state
+    }
+
+    pub(crate) fn position(&self, id: &Id) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    pub(crate) fn with_key(&self, key: &str) -> &[usize] {
+        self.by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn dependents(&self, key: &str) -> impl Iterator<Item = (usize, &LinkKind)> + use<'_> {
+        self.dependents.get(key).into_iter().flatten().map(|&(index, link)| (index, &self.all[index].links[link].kind))
+    }
+
+    pub(crate) fn provider_of(&self, index: usize) -> Option<&Resource> {
+        let key = self.all[index].linked(&LinkKind::Provider)?;
+        self.with_key(key).first().map(|&provider| &self.all[provider])
+    }
+
+    /// A URN holds its ancestors' types but not their names, and a state lists parents first. So the parent of a row
+    /// is any earlier resource of the right type; a later one only if the rows have been reordered.
+    pub(crate) fn parent_candidates(&self, index: usize) -> &[usize] {
+        let resource = &self.all[index];
+        let family = Urn::of(resource).filter(|_| resource.is_row).and_then(|urn| urn.parent_family());
+        let Some(members) = family.and_then(|family| self.families.get(&family)) else { return &[] };
+        match members.partition_point(|&member| member < index) {
+            0 => members,
+            earlier => &members[..earlier],
+        }
+    }
+}
+
+fn fold_copies(entries: Vec<Resource>) -> Vec<Resource> {
+    let mut positions = HashMap::new();
+    let mut folded: Vec<Resource> = Vec::with_capacity(entries.len());
+    for entry in entries {
+        match positions.entry(entry.id.clone()) {
+            Entry::Occupied(position) => Resource::absorb(&mut folded[*position.get()], entry),
+            Entry::Vacant(position) => {
+                position.insert(folded.len());
+                folded.push(entry);
+            }
+        }
+    }
+    folded
+}

@@ -1,0 +1,73 @@
+//! The Kubernetes object behind a resource of the kubernetes, helm or kubectl provider.
+
+use crate::json::Json;
+use crate::{Cascade, KubernetesObject};
+
+/// The typed resources of the kubernetes provider, by group. A type is its kind in snake case.
+const KINDS: &[(&str, &[&str])] = &[
+    ("", &["ConfigMap", "Endpoints", "LimitRange", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "Pod"]),
+    ("", &["ReplicationController", "ResourceQuota", "Secret", "Service", "ServiceAccount"]),
+    ("admissionregistration.k8s.io", &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"]),
+    ("admissionregistration.k8s.io", &["ValidatingAdmissionPolicy"]),
+    ("apiregistration.k8s.io", &["APIService"]),
+    ("apps", &["DaemonSet", "Deployment", "StatefulSet"]),
+    ("autoscaling", &["HorizontalPodAutoscaler"]),
+    ("batch", &["CronJob", "Job"]),
+    ("certificates.k8s.io", &["CertificateSigningRequest"]),
+    ("discovery.k8s.io", &["EndpointSlice"]),
+    ("networking.k8s.io", &["Ingress", "IngressClass", "NetworkPolicy"]),
+    ("node.k8s.io", &["RuntimeClass"]),
+    ("policy", &["PodDisruptionBudget", "PodSecurityPolicy"]),
+    ("rbac.authorization.k8s.io", &["ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"]),
+    ("scheduling.k8s.io", &["PriorityClass"]),
+    ("storage.k8s.io", &["CSIDriver", "StorageClass"]),
+];
+
+pub(super) fn object(type_name: &str, values: Json) -> Option<KubernetesObject> {
+    let patch = |object| KubernetesObject { patch_only: true, ..object };
+    let of_stated_kind =
+        || Some(KubernetesObject::of_api_version(&values.get("api_version").text()?, &values.get("kind").text()?));
+    let object = match type_name {
+        "helm_release" => {
+            let release = KubernetesObject::of_kind("helm.sh", "Release");
+            return Some(KubernetesObject { cascade: Some(Cascade::Background), ..named(release, values) });
+        }
+        "kubectl_manifest" => return Some(named(of_stated_kind()?, values)),
+        "kubernetes_manifest" => return manifest(values.get("object")).or_else(|| manifest(values.get("manifest"))),
+        "kubernetes_labels" | "kubernetes_annotations" | "kubernetes_env" => patch(of_stated_kind()?),
+        "kubernetes_node_taint" => patch(KubernetesObject::of_kind("", "Node")),
+        "kubernetes_config_map_v1_data" => patch(KubernetesObject::of_kind("", "ConfigMap")),
+        "kubernetes_secret_v1_data" => patch(KubernetesObject::of_kind("", "Secret")),
+        _ => typed(type_name.strip_prefix("kubernetes_")?)?,
+    };
+    let metadata = values.get("metadata");
+    Some(named(object, metadata.items().first().copied().unwrap_or(metadata)))
+}
+
+fn typed(name: &str) -> Option<KubernetesObject> {
+    let is_version = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
+    let name = name.rsplit_once("_v").filter(|(_, rest)| is_version(rest)).map_or(name, |(name, _)| name);
+    let name = name.trim_start_matches("default_").replace('_', "");
+    KINDS.iter().find_map(|(group, kinds)| {
+        kinds.iter().find(|kind| kind.eq_ignore_ascii_case(&name)).map(|kind| KubernetesObject::of_kind(group, kind))
+    })
+}
+
+fn manifest(body: Json) -> Option<KubernetesObject> {
+    // A raw state wraps a value of dynamic type as {value, type}.
+    let body = if body.get("kind").exists() { body } else { body.get("value") };
+    let mut object = KubernetesObject::of_api_version(&body.get("apiVersion").text()?, &body.get("kind").text()?);
+    if object.is_definition() {
+        object.defines = body.get("spec").get("names").get("kind").text();
+    }
+    Some(named(object, body.get("metadata")))
+}
+
+fn named(object: KubernetesObject, metadata: Json) -> KubernetesObject {
+    KubernetesObject {
+        name: metadata.get("name").text(),
+        namespace: metadata.get("namespace").text().unwrap_or_default(),
+        uid: metadata.get("live_uid").or(metadata.get("uid")).text(),
+        ..object
+    }
+}
