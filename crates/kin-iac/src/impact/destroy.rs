@@ -84,11 +84,11 @@ impl Outcomes<'_> {
             let candidates = state.parent_candidates(row);
             let Some(&family) = candidates.first().filter(|_| self.of[row].is_none()) else { continue };
             let tally = tallies.entry((family, family > row)).or_default();
-            for &candidate in &candidates[tally.counted..] {
+            for &candidate in candidates.iter().skip(tally.counted) {
                 tally.deleted += usize::from(self.fate(candidate) == Some(Fate::Deleted));
                 tally.first = tally.first.or(self.fate(candidate).map(|_| candidate));
             }
-            tally.counted = candidates.len();
+            tally.counted = tally.counted.max(candidates.len());
             self.of[row] = tally.first.map(|via| match (tally.deleted, candidates.len()) {
                 (1, 1) => Outcome::new(Fate::Deleted, reason(&LinkKind::Parent), Some(via)),
                 (_, 1) => Outcome::new(Fate::Possible, "its parent may be deleted", Some(via)),

@@ -50,7 +50,7 @@ enum Section {
 /// which prose that mentions a URN does not do, so a paste that lost its heading still reads.
 pub(crate) fn read_table<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Option<State>, Error> {
     let (mut resources, mut warnings) = (Vec::new(), Vec::new());
-    let (mut section, mut found) = (Section::Prose, false);
+    let (mut section, mut heading, mut is_empty_stack) = (Section::Prose, None, false);
     // The first line since the last row that was no row. If another row follows, the table was wrapped or cut.
     let mut stray = None;
     for (number, line) in lines {
@@ -59,30 +59,34 @@ pub(crate) fn read_table<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> R
         if line.is_empty() {
             section = Section::Prose;
         } else if words().eq(["TYPE", "URN"]) {
-            (section, found, stray) = (Section::Resources, true, None);
+            (section, heading, stray) = (Section::Resources, Some(number), None);
         } else if words().eq(["OPP", "TYPE", "URN"]) {
             section = Section::Operations;
         } else if line.starts_with("Found no resources associated with") {
-            found = true;
+            is_empty_stack = true;
         } else if let Some(start) = line.find(PREFIX) {
             let (column, text) = line.split_at(start);
             let column = column.trim_end();
+            // Directly under the heading or another row, the type may have been edited or wrapped onto its own line.
+            let is_in_table = section == Section::Resources && (stray.is_none() || column.is_empty());
             match (section, Urn::parse(text)) {
                 (Section::Operations, Some(urn)) => warnings.push(pending_operation(urn)),
-                (_, Some(urn)) if column == urn.own_type || section == Section::Resources && stray.is_none() => {
+                (_, Some(urn)) if column == urn.own_type || is_in_table => {
                     if let Some(stray) = stray.take().filter(|_| !resources.is_empty()) {
                         let message = format!("line {stray} is inside the table but is no row; was it wrapped or cut?");
                         warnings.push(Warning::gap("lines_skipped", message));
                     }
                     resources.push(urn.resource());
-                    found = true;
                 }
-                (Section::Resources, None) if stray.is_none() => _ = Urn::require(text, "line", number)?,
+                (_, None) if is_in_table => _ = Urn::require(text, "line", number)?,
                 _ => stray = stray.or(Some(number)),
             }
         } else {
             stray = stray.or(Some(number));
         }
     }
-    Ok(found.then(|| State::new(resources, warnings)))
+    if let Some(line) = heading.filter(|_| resources.is_empty()) {
+        return Err(Error::malformed(format!("line {line}"), "the table of URNs has no rows; is the paste cut short?"));
+    }
+    Ok((is_empty_stack || !resources.is_empty()).then(|| State::new(resources, warnings)))
 }

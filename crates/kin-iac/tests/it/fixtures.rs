@@ -1,0 +1,78 @@
+use kin_iac::{Impact, Input, Review, State, TypeTable};
+use serde_json::{Value, json};
+
+pub(crate) const BUCKET: &str = "aws:s3/bucket:Bucket";
+pub(crate) const CLUSTER: &str = "aws:eks/cluster:Cluster";
+pub(crate) const PROVIDER: &str = "pulumi:providers:kubernetes";
+pub(crate) const MAP: &str = "kubernetes:core/v1:ConfigMap";
+pub(crate) const THING: &str = "test:index:Thing";
+
+pub(crate) fn urn(types: &str, name: &str) -> String {
+    format!("urn:pulumi:dev::app::{types}::{name}")
+}
+
+/// A custom resource, with `extra` keys laid over it.
+pub(crate) fn resource(types: &str, name: &str, extra: Value) -> Value {
+    let mut entry =
+        json!({"urn": urn(types, name), "custom": true, "id": name, "propertyDependencies": {"tags": null}});
+    entry.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    entry
+}
+
+/// A Kubernetes provider whose kubeconfig comes from these clusters.
+pub(crate) fn provider(name: &str, clusters: &[&str]) -> Value {
+    let urns: Vec<_> = clusters.iter().map(|cluster| urn(CLUSTER, cluster)).collect();
+    resource(PROVIDER, name, json!({"dependencies": urns, "propertyDependencies": {"kubeconfig": urns}}))
+}
+
+pub(crate) fn on(provider: &str) -> String {
+    format!("{}::id", urn(PROVIDER, provider))
+}
+
+pub(crate) fn input(text: impl ToString) -> Input {
+    kin_iac::read(text.to_string().as_bytes()).unwrap().expect("a Pulumi or Terraform file")
+}
+
+pub(crate) fn error(text: impl ToString) -> String {
+    kin_iac::read(text.to_string().as_bytes()).unwrap_err().to_string()
+}
+
+pub(crate) fn state(text: impl ToString) -> State {
+    input(text).into_state().unwrap()
+}
+
+pub(crate) fn export(resources: &[Value]) -> State {
+    state(json!({"version": 3, "deployment": {"resources": resources}}))
+}
+
+pub(crate) fn destroy(state: &State, subject: &str) -> Impact {
+    state.destroy(&state.find(subject).unwrap(), &TypeTable::default())
+}
+
+pub(crate) fn review(plan: impl ToString, state: &State) -> Review {
+    input(plan).into_plan().unwrap().review(state, &TypeTable::default())
+}
+
+pub(crate) fn name(id: &kin_iac::Id) -> &str {
+    id.as_str().rsplit("::").next().unwrap()
+}
+
+/// One `fate name[!][<via]` for each effect, where `!` is data loss.
+pub(crate) fn fates(impact: &Impact) -> Vec<String> {
+    let line = |effect: &kin_iac::Effect| {
+        let via = effect.via.as_ref().map(|via| format!("<{}", name(via))).unwrap_or_default();
+        format!("{} {}{}{via}", effect.fate.as_str(), name(&effect.object), if effect.data_loss { "!" } else { "" })
+    };
+    impact.effects.iter().map(line).collect()
+}
+
+pub(crate) fn changes(review: &Review) -> Vec<String> {
+    let line = |change: &kin_iac::Change| {
+        format!("{} {} {}", change.action.as_str(), name(&change.object), change.fields.join(",")).trim().to_owned()
+    };
+    review.changes.iter().map(line).collect()
+}
+
+pub(crate) fn codes(impact: &Impact) -> Vec<&str> {
+    impact.warnings.iter().map(|warning| warning.code).collect()
+}

@@ -1,0 +1,9 @@
+//! Tests of the public API, on small states and plans built in place and on the examples.
+
+mod destroy;
+mod examples;
+mod fixtures;
+mod input;
+mod kubernetes;
+mod preview;
+mod terraform;
