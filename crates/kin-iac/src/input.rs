@@ -77,10 +77,14 @@ type Reader = fn(&str) -> Result<Input, Error>;
 /// Chooses by the keys of the first object. The keys before a syntax error count, so a damaged file is still known.
 fn json_reader(text: &str) -> Option<Reader> {
     let mut keys = HashSet::new();
-    let _damage_is_for_the_reader = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut keys));
+    // Events may be gathered in a list, as by `jq -s`.
+    let in_list = text.trim_start().strip_prefix('[');
+    let _damage_is_for_the_reader =
+        serde_json::Deserializer::from_str(in_list.unwrap_or(text)).deserialize_map(Keys(&mut keys));
     let has = |key: &str| keys.contains(key);
     let any = |wanted: &[&str]| wanted.iter().any(|key| has(key));
-    Some(if any(&["apiVersion", "kind"]) {
+    let is_event = has("sequence") && has("timestamp") || any(&["preludeEvent", "resourcePreEvent"]);
+    Some(if any(&["apiVersion", "kind"]) || in_list.is_some() && !is_event {
         return None;
     } else if any(&["deployment", "checkpoint", "latest"]) || has("stack") && keys.len() <= 2 {
         |text| pulumi::state::read(text).map(Input::State)
@@ -88,7 +92,7 @@ fn json_reader(text: &str) -> Option<Reader> {
         |text| pulumi::about::read_json(text).map(Input::State)
     } else if any(&["steps", "changeSummary", "diagnostics", "maybeCorrupt"]) && !has("format_version") {
         |text| pulumi::plan::read_preview(text).map(Input::Plan)
-    } else if has("events") || has("sequence") && has("timestamp") || any(&["preludeEvent", "resourcePreEvent"]) {
+    } else if has("events") || is_event {
         |text| pulumi::plan::read_events(text).map(Input::Plan)
     } else if has("resourcePlans") {
         |_| Err(wrong_form("a Pulumi update plan from --save-plan", PULUMI_PLAN))
@@ -131,8 +135,9 @@ impl<'de> Visitor<'de> for Keys<'_> {
 
 fn read_text(text: &str) -> Result<Option<Input>, Error> {
     // A manifest may quote any of these forms, but only in an indented block or a comment.
-    let has_manifest = text.lines().any(|line| line.trim_start_matches("- ").starts_with("apiVersion:"));
-    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !has_manifest || !line.starts_with([' ', '\t', '#']));
+    let has_manifest = self::lines(text).any(|line| line.trim_start_matches("- ").starts_with("apiVersion:"));
+    let lines =
+        || (1..).zip(self::lines(text)).filter(|(_, line)| !has_manifest || !line.starts_with([' ', '\t', '#']));
 
     if let Some(state) = pulumi::about::read_table(lines())? {
         return Ok(Some(Input::State(state)));
@@ -161,6 +166,11 @@ fn read_text(text: &str) -> Result<Option<Input>, Error> {
         )),
         _ => Ok(None),
     }
+}
+
+/// Lines that end in LF, CRLF or CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
 }
 
 fn without_colour(line: &str) -> String {

@@ -45,7 +45,7 @@ impl TypeTable {
             .read_to_string(&mut text)
             .map_err(|_| Error::malformed("the table of types", "not UTF-8, nor UTF-16 with a byte order mark"))?;
         let mut added = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split_terminator('\n')) {
+        for (number, line) in (1..).zip(crate::input::lines(text.trim_start_matches('\u{feff}'))) {
             let fail = |problem| Err(Error::malformed(format!("line {number}"), problem));
             let line = line.split_once('#').map_or(line, |(line, _)| line).to_lowercase();
             let words: Vec<_> = line.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty()).collect();

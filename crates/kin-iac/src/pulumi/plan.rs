@@ -82,8 +82,12 @@ pub(crate) fn read_preview(text: &str) -> Result<Plan, Error> {
 
 pub(crate) fn read_events(text: &str) -> Result<Plan, Error> {
     let (mut steps, mut diagnostics, mut finished) = (Vec::new(), Vec::new(), false);
-    for event in serde_json::Deserializer::from_str(text).into_iter::<Event>() {
-        let mut event = event?;
+    let events: Vec<Event> = if text.trim_start().starts_with('[') {
+        serde_json::from_str(text)?
+    } else {
+        serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>()?
+    };
+    for mut event in events {
         for event in event.events.take().unwrap_or_else(|| vec![event]) {
             // Only the event before a step says what is meant: the one after it words a refresh's drift as a delete.
             if let Some(StepEvent { metadata }) = event.resource_pre_event {

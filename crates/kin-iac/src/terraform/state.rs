@@ -53,13 +53,20 @@ struct Raw<'a> {
 #[derive(Deserialize)]
 struct RawResource<'a> {
     module: Option<String>,
-    mode: String,
+    mode: Mode,
     #[serde(rename = "type")]
     type_name: String,
     name: String,
     provider: Option<String>,
     #[serde(borrow)]
     instances: Option<Vec<RawInstance<'a>>>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Managed,
+    Data,
 }
 
 #[derive(Deserialize)]
@@ -83,7 +90,7 @@ pub(crate) fn read_raw(text: &str) -> Result<State, Error> {
     }
     let mut entries = Vec::new();
     for block in raw.resources.unwrap_or_default() {
-        let mode = if block.mode == "managed" { String::new() } else { format!("{}.", block.mode) };
+        let mode = if block.mode == Mode::Data { "data." } else { "" };
         let local = format!("{mode}{}.{}", block.type_name, block.name);
         let base = address::join(block.module.as_deref().unwrap_or_default(), &local);
         for raw in block.instances.unwrap_or_default() {

@@ -62,6 +62,7 @@ fn the_wrong_form_names_the_right_command() {
         error("warning: a new version is out\n{\"steps\": []}").starts_with("line 2: Pulumi or Terraform JSON starts")
     );
     assert!(input(json!({"steps": []})).into_state().unwrap_err().to_string().ends_with("`pulumi stack export`"));
+    assert!(error(json!({"version": 4, "resources": [{"mode": "MANAGED"}]})).starts_with("line 1"));
     assert!(error(json!({"version": 5, "deployment": {}})).contains("versions 1 to 4"));
     assert!(error(json!({"version": 3, "terraform_version": "0.11.0"})).contains("version 4"));
 }

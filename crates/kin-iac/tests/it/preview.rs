@@ -102,7 +102,7 @@ fn an_event_log_folds_the_halves_of_a_replace() {
     ];
     let lines = |count| events[..count].iter().map(|event: &Value| format!("{event}\n")).collect::<String>();
     let state = export(&[resource(BUCKET, "b", json!({}))]);
-    for log in [lines(4), json!({"events": events}).to_string()] {
+    for log in [lines(4), json!(events).to_string(), json!({"events": events}).to_string()] {
         let review = review(log, &state);
         assert_eq!(changes(&review), ["replace b region,rules[0].id"]);
         assert_eq!((review.changes[0].order, review.impact.complete), (Some(ReplaceOrder::DeleteFirst), true));
