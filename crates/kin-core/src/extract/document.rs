@@ -1,0 +1,135 @@
+//! Decodes one JSON or YAML document: an object, a list of them, a watch event, or something else entirely.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::metadata::Metadata;
+use super::shape::{Shape, Text, pass_over_scalars};
+use crate::{GroupKind, Object, Str};
+
+#[derive(Debug, Default)]
+pub struct Document {
+    pub api_version: Str,
+    pub kind: Str,
+    /// The parts of the body that the extractor reads, or all of it when it keeps manifests.
+    pub body: Value,
+    /// The entries of an array or of `items`, unless they were streamed.
+    pub items: Vec<Document>,
+    /// It is an array, or has `items`.
+    pub is_list: bool,
+    /// The `object` of a watch event.
+    pub event_object: Option<Box<Document>>,
+    pub(super) metadata: Metadata,
+}
+
+impl Document {
+    /// The record of its metadata. The kind is filled in by [`Extractor::object`](super::Extractor::object).
+    pub fn metadata(&self) -> &Object {
+        &self.metadata.object
+    }
+
+    pub fn continue_token(&self) -> Option<&str> {
+        self.metadata.continue_token.as_deref()
+    }
+
+    pub fn group_kind(&self) -> GroupKind {
+        GroupKind::from_api_version(&self.api_version, self.kind.clone())
+    }
+}
+
+/// Decodes a [`Document`].
+pub struct DocumentSeed<'a> {
+    /// `None` keeps the whole manifest.
+    pub(super) shape: Option<&'a Shape>,
+    pub(super) sink: Option<&'a mut dyn FnMut(Document)>,
+}
+
+impl<'a> DocumentSeed<'a> {
+    /// Hands over each entry of a list as it is decoded, so that a large list is never held whole.
+    pub fn streaming_to(self, sink: &'a mut dyn FnMut(Document)) -> Self {
+        Self { sink: Some(sink), ..self }
+    }
+
+    fn nested(&self) -> Self {
+        Self { shape: self.shape, sink: None }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for DocumentSeed<'_> {
+    type Value = Document;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Document, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+enum Key<'s> {
+    ApiVersion,
+    Kind,
+    Metadata,
+    Items,
+    Object,
+    Wanted(&'s str, &'s Shape),
+    Kept(String),
+    Other,
+}
+
+impl<'de> Visitor<'de> for DocumentSeed<'_> {
+    type Value = Document;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a Kubernetes object")
+    }
+
+    pass_over_scalars!();
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut sequence: A) -> Result<Document, A::Error> {
+        let mut list = Document { is_list: true, ..Document::default() };
+        while let Some(item) = sequence.next_element_seed(self.nested())? {
+            match &mut self.sink {
+                Some(sink) => sink(item),
+                None => list.items.push(item),
+            }
+        }
+        Ok(list)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Document, A::Error> {
+        let (mut document, mut body, shape) = (Document::default(), Map::new(), self.shape);
+        let classify = |key: &str| match (key, shape) {
+            ("apiVersion", _) => Key::ApiVersion,
+            ("kind", _) => Key::Kind,
+            ("metadata", _) => Key::Metadata,
+            ("items", _) => Key::Items,
+            ("object", _) => Key::Object,
+            (_, Some(shape)) => shape.child(key).map_or(Key::Other, |(key, shape)| Key::Wanted(key, shape)),
+            (_, None) => Key::Kept(key.into()),
+        };
+        let word = |value: Value| Str::from(value.as_str().unwrap_or(""));
+        while let Some(key) = map.next_key_seed(Text(classify))? {
+            match key {
+                Key::ApiVersion => document.api_version = word(map.next_value()?),
+                Key::Kind => document.kind = word(map.next_value()?),
+                Key::Metadata if shape.is_some() => document.metadata = map.next_value()?,
+                Key::Metadata => {
+                    let metadata: Value = map.next_value()?;
+                    document.metadata = Metadata::deserialize(&metadata).map_err(serde::de::Error::custom)?;
+                    body.insert("metadata".into(), metadata);
+                }
+                Key::Items => {
+                    document.items = map.next_value_seed(DocumentSeed { shape, sink: self.sink.take() })?.items;
+                    document.is_list = true;
+                }
+                Key::Object => document.event_object = Some(Box::new(map.next_value_seed(self.nested())?)),
+                Key::Wanted(key, shape) => drop(body.insert(key.into(), map.next_value_seed(shape)?)),
+                Key::Kept(key) => drop(body.insert(key, map.next_value()?)),
+                Key::Other => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        document.body = Value::Object(body);
+        Ok(document)
+    }
+}

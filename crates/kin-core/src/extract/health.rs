@@ -1,0 +1,266 @@
+//! Whether an object has reached the state that its spec asks for.
+//!
+//! The order is that of kstatus: deletion, observed generation, `Stalled` and `Reconciling`, then rules by kind,
+//! then the `Ready` condition.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::path::{at, text};
+use crate::words::words;
+use crate::{GroupKind, Object, Str, View};
+
+words!(HealthStatus {
+    Current = "Current",
+    InProgress = "InProgress",
+    Failed = "Failed",
+    Terminating = "Terminating",
+});
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Health {
+    pub status: HealthStatus,
+    /// `2/3` for what counts replicas or containers, else the status of the `Ready` condition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ready: Option<Str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Str>,
+}
+
+/// One of `status.conditions`, without its message, which is free text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Condition {
+    #[serde(rename = "type")]
+    pub(crate) name: Str,
+    pub(crate) status: Str,
+    #[serde(default, skip_serializing_if = "Str::is_empty")]
+    pub(crate) reason: Str,
+}
+
+pub(super) const READS: &[&str] = &[
+    "spec.replicas",
+    "spec.suspend",
+    "spec.type",
+    "spec.updateStrategy.type",
+    "spec.updateStrategy.rollingUpdate.partition",
+    "status.active",
+    "status.availableReplicas",
+    "status.conditions.reason",
+    "status.conditions.status",
+    "status.conditions.type",
+    "status.containerStatuses.ready",
+    "status.containerStatuses.state.terminated.reason",
+    "status.containerStatuses.state.waiting.reason",
+    "status.desiredNumberScheduled",
+    "status.health.status",
+    "status.initContainerStatuses.state.waiting.reason",
+    "status.loadBalancer.ingress.ip",
+    "status.numberReady",
+    "status.observedGeneration",
+    "status.phase",
+    "status.readyReplicas",
+    "status.reason",
+    "status.replicas",
+    "status.sync.status",
+    "status.updatedNumberScheduled",
+    "status.updatedReplicas",
+];
+
+impl View<'_> {
+    /// An object's health, which may take its body. The first of `condition_types` that it has decides `ready`.
+    pub fn health(&self, object: &Object, condition_types: &[String]) -> Option<Health> {
+        let facts = has_status(&object.id.kind).then(|| self.facts(object)).flatten();
+        let mut health = facts.as_ref().and_then(|facts| facts.health.clone());
+        let conditions = facts.as_ref().map_or(&[][..], |facts| &facts.conditions);
+        if let Some(chosen) = condition_types.iter().find_map(|wanted| conditions.iter().find(|c| c.name == *wanted)) {
+            let status = health.map_or(HealthStatus::Current, |health| health.status);
+            health = Some(Health::new(status, &chosen.reason).with_ready(chosen.status.clone()));
+        }
+        if object.deleted.is_some() {
+            health.get_or_insert(Health::new(HealthStatus::Terminating, "")).status = HealthStatus::Terminating;
+        }
+        health
+    }
+}
+
+/// Kinds without a status are never fetched for one, which keeps kin away from the bodies of Secrets.
+fn has_status(kind: &GroupKind) -> bool {
+    match kind.group.as_str() {
+        "" => {
+            !["ConfigMap", "Endpoints", "LimitRange", "PodTemplate", "Secret", "ServiceAccount"].contains(&&*kind.kind)
+        }
+        "apps" => kind.kind != "ControllerRevision",
+        "coordination.k8s.io" | "discovery.k8s.io" | "rbac.authorization.k8s.io" | "scheduling.k8s.io" => false,
+        _ => true,
+    }
+}
+
+impl Health {
+    fn new(status: HealthStatus, reason: &str) -> Self {
+        Self { status, ready: None, reason: (!reason.is_empty()).then(|| reason.into()) }
+    }
+
+    fn with_ready(self, ready: Str) -> Self {
+        Self { ready: Some(ready), ..self }
+    }
+
+    fn counting(self, ready: i64, wanted: i64) -> Self {
+        self.with_ready(smol_str::format_smolstr!("{ready}/{wanted}"))
+    }
+}
+
+pub(super) fn conditions(body: &Value) -> Vec<Condition> {
+    let condition = |written: &Value| Condition {
+        name: text(written, "type").into(),
+        // Unquoted in YAML, `True` arrives as a boolean.
+        status: written["status"]
+            .as_bool()
+            .map_or(text(written, "status"), |on| if on { "True" } else { "False" })
+            .into(),
+        reason: text(written, "reason").into(),
+    };
+    at(body, "status.conditions").as_array().into_iter().flatten().map(condition).collect()
+}
+
+/// `None` when the object says nothing of its health.
+pub(super) fn assess(
+    kind: &GroupKind,
+    generation: Option<i64>,
+    body: &Value,
+    conditions: &[Condition],
+) -> Option<Health> {
+    if !body["status"].is_object() {
+        return None;
+    }
+    let status = Status { body, conditions };
+    let mut health = status.by_kind(kind).or_else(|| status.by_readiness());
+    let observed = at(body, "status.observedGeneration").as_i64();
+    let overriding = if kind.kind != "Pod" && generation.zip(observed).is_some_and(|(wanted, seen)| seen < wanted) {
+        Some(Health::new(HealthStatus::InProgress, "NotYetObserved"))
+    } else if let Some(stalled) = status.condition("Stalled", "True") {
+        Some(Health::new(HealthStatus::Failed, stalled))
+    } else {
+        status.condition("Reconciling", "True").map(|reason| Health::new(HealthStatus::InProgress, reason))
+    };
+    if let Some(overriding) = overriding {
+        health = Some(Health { ready: health.and_then(|health| health.ready), ..overriding });
+    }
+    health
+}
+
+struct Status<'a> {
+    body: &'a Value,
+    conditions: &'a [Condition],
+}
+
+impl Status<'_> {
+    /// The reason of a condition, if it has this status.
+    fn condition(&self, name: &str, status: &str) -> Option<&str> {
+        self.conditions.iter().find(|c| c.name == name && c.status == status).map(|c| c.reason.as_str())
+    }
+
+    fn count(&self, field: &str) -> i64 {
+        self.body["status"][field].as_i64().unwrap_or(0)
+    }
+
+    fn by_kind(&self, kind: &GroupKind) -> Option<Health> {
+        use HealthStatus::{Current, Failed, InProgress};
+        let phase = text(self.body, "status.phase");
+        Some(match (kind.group.as_str(), kind.kind.as_str()) {
+            ("", "Pod") => self.pod(phase),
+            ("", "ReplicationController") | ("apps", "ReplicaSet") => self.replicated(false),
+            ("apps", "Deployment" | "StatefulSet") => self.replicated(true),
+            ("apps", "DaemonSet") => {
+                let (ready, wanted) = (self.count("numberReady"), self.count("desiredNumberScheduled"));
+                let done = ready >= wanted && (!self.rolls_out() || self.count("updatedNumberScheduled") >= wanted);
+                Health::new(if done { Current } else { InProgress }, "").counting(ready, wanted)
+            }
+            ("batch", "Job") => match (self.condition("Complete", "True"), self.condition("Failed", "True")) {
+                (Some(_), _) => Health::new(Current, "Complete"),
+                (_, Some(reason)) => Health::new(Failed, reason),
+                _ if at(self.body, "spec.suspend") == true => Health::new(Current, "Suspended"),
+                _ => Health::new(InProgress, if self.count("active") > 0 { "Running" } else { "Pending" }),
+            },
+            ("", "PersistentVolumeClaim" | "PersistentVolume" | "Namespace") => match phase {
+                "Pending" => Health::new(InProgress, phase),
+                "Lost" | "Failed" => Health::new(Failed, phase),
+                _ => Health::new(Current, phase),
+            },
+            ("", "Service") => {
+                let waiting = text(self.body, "spec.type") == "LoadBalancer"
+                    && at(self.body, "status.loadBalancer.ingress").as_array().is_none_or(Vec::is_empty);
+                if waiting { Health::new(InProgress, "NoAddress") } else { Health::new(Current, "") }
+            }
+            ("argoproj.io", "Application") => {
+                let (health, sync) = (text(self.body, "status.health.status"), text(self.body, "status.sync.status"));
+                match health {
+                    "" => return None,
+                    "Healthy" => Health::new(if sync == "Synced" { Current } else { InProgress }, sync),
+                    "Degraded" | "Missing" => Health::new(Failed, health),
+                    _ => Health::new(InProgress, health),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn pod(&self, phase: &str) -> Health {
+        let statuses = |field: &str| self.body["status"][field].as_array().into_iter().flatten();
+        let reason_at = |path| {
+            let reasons = statuses("initContainerStatuses").chain(statuses("containerStatuses")).map(|c| text(c, path));
+            reasons.into_iter().find(|reason| !["", "Completed", "PodInitializing"].contains(reason))
+        };
+        let own_reason = Some(text(self.body, "status.reason")).filter(|reason| !reason.is_empty());
+        let trouble = own_reason.or(reason_at("state.waiting.reason")).or(reason_at("state.terminated.reason"));
+        let is_fatal =
+            |reason: &str| reason.ends_with("BackOff") || reason.contains("Err") || reason == "InvalidImageName";
+        let health = match (phase, trouble) {
+            ("Succeeded", _) => Health::new(HealthStatus::Current, "Completed"),
+            ("Failed", _) => Health::new(HealthStatus::Failed, trouble.unwrap_or(phase)),
+            _ if self.condition("Ready", "True").is_some() => Health::new(HealthStatus::Current, ""),
+            (_, Some(reason)) if is_fatal(reason) => Health::new(HealthStatus::Failed, reason),
+            _ => {
+                let unmet = self.condition("PodScheduled", "False").or(self.condition("Ready", "False"));
+                Health::new(HealthStatus::InProgress, trouble.or(unmet).unwrap_or(phase))
+            }
+        };
+        match statuses("containerStatuses").count() {
+            0 => health,
+            all => {
+                health.counting(statuses("containerStatuses").filter(|c| c["ready"] == true).count() as i64, all as i64)
+            }
+        }
+    }
+
+    fn replicated(&self, has_rollouts: bool) -> Health {
+        let (ready, wanted) = (self.count("readyReplicas"), at(self.body, "spec.replicas").as_i64().unwrap_or(1));
+        let held_back = at(self.body, "spec.updateStrategy.rollingUpdate.partition").as_i64().unwrap_or(0);
+        let outdated =
+            has_rollouts && self.rolls_out() && self.count("updatedReplicas") < wanted.saturating_sub(held_back);
+        let health = match self.condition("Progressing", "False").or(self.condition("ReplicaFailure", "True")) {
+            Some(reason) => Health::new(HealthStatus::Failed, reason),
+            None if outdated => Health::new(HealthStatus::InProgress, "Updating"),
+            None if ready < wanted => Health::new(HealthStatus::InProgress, "NotAllReady"),
+            None if self.count("replicas") > wanted => Health::new(HealthStatus::InProgress, "ScalingDown"),
+            None => Health::new(HealthStatus::Current, ""),
+        };
+        health.counting(ready, wanted)
+    }
+
+    fn rolls_out(&self) -> bool {
+        text(self.body, "spec.updateStrategy.type") != "OnDelete"
+    }
+
+    fn by_readiness(&self) -> Option<Health> {
+        let named = |name: &&str| self.conditions.iter().find(|condition| condition.name == *name);
+        let ready = ["Ready", "Available", "Established", "Healthy"].iter().find_map(named)?;
+        let status = match ready.status.as_str() {
+            "True" => HealthStatus::Current,
+            _ if ready.reason.contains("Fail") || ready.reason.contains("Error") => HealthStatus::Failed,
+            _ => HealthStatus::InProgress,
+        };
+        Some(Health::new(status, &ready.reason).with_ready(ready.status.clone()))
+    }
+}

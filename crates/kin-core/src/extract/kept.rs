@@ -1,0 +1,67 @@
+//! The allow-lists: the fields and annotations of Kubernetes' own kinds that rules read.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashSet;
+
+use crate::GroupKind;
+use crate::managers::MANAGERS;
+
+pub(crate) const CLUSTER_IPS: &str = "spec.clusterIPs";
+pub(crate) const NODE_NAME: &str = "spec.nodeName";
+pub(crate) const PHASE: &str = "status.phase";
+pub(crate) const REPLICAS: &str = "spec.replicas";
+pub(crate) const SECRET_TYPE: &str = "type";
+pub(crate) const SPEC_FINALIZERS: &str = "spec.finalizers";
+
+pub(crate) const VOLUME_NAME: &str = "spec.volumeName";
+pub(crate) const RECLAIM_POLICY: &str = "spec.persistentVolumeReclaimPolicy";
+pub(crate) const CLAIM_NAMESPACE: &str = "spec.claimRef.namespace";
+pub(crate) const CLAIM_NAME: &str = "spec.claimRef.name";
+pub(crate) const CLAIM_UID: &str = "spec.claimRef.uid";
+pub(crate) const CAPACITY: &str = "spec.capacity.storage";
+pub(crate) const POD_CLAIMS: &str = "spec.volumes.persistentVolumeClaim.claimName";
+
+pub(crate) const DELETION_POLICY: &str = "spec.deletionPolicy";
+pub(crate) const MANAGEMENT_POLICIES: &str = "spec.managementPolicies";
+
+pub(crate) const CONVERSION_NAMESPACE: &str = "spec.conversion.webhook.clientConfig.service.namespace";
+pub(crate) const CONVERSION_SERVICE: &str = "spec.conversion.webhook.clientConfig.service.name";
+/// Kept of Namespaces only, whose controller names kinds, counts and finalizers there.
+pub(crate) const CONDITION_MESSAGES: &str = "status.conditions.message";
+
+pub(crate) const SERVICE_ACCOUNT_MARK: &str = "kubernetes.io/service-account.name";
+pub(crate) const REVISION_MARK: &str = "deployment.kubernetes.io/revision";
+
+const CUSTOM: &[&str] = &[DELETION_POLICY, MANAGEMENT_POLICIES];
+const BY_KIND: &[(&str, &str, &[&str])] = &[
+    ("", "Pod", &[NODE_NAME, PHASE, POD_CLAIMS]),
+    ("", "PersistentVolumeClaim", &[VOLUME_NAME]),
+    ("", "PersistentVolume", &[RECLAIM_POLICY, CLAIM_NAMESPACE, CLAIM_NAME, CLAIM_UID, CAPACITY, PHASE]),
+    ("", "Namespace", &[SPEC_FINALIZERS, CONDITION_MESSAGES]),
+    ("", "Secret", &[SECRET_TYPE]),
+    ("", "Service", &[CLUSTER_IPS]),
+    ("apps", "ReplicaSet", &[REPLICAS]),
+    ("apiextensions.k8s.io", "CustomResourceDefinition", &[CONVERSION_NAMESPACE, CONVERSION_SERVICE]),
+];
+
+pub(super) fn paths_of(kind: &GroupKind) -> &'static [&'static str] {
+    match BY_KIND.iter().find(|(group, name, _)| *name == kind.kind && *group == kind.group) {
+        Some((.., paths)) => paths,
+        None if kind.group.contains('.') => CUSTOM,
+        None => &[],
+    }
+}
+
+pub(super) fn all_paths() -> impl Iterator<Item = &'static str> {
+    BY_KIND.iter().flat_map(|(.., paths)| *paths).chain(CUSTOM).copied()
+}
+
+/// Whether an annotation is one that some rule reads.
+pub fn is_mark(annotation: &str) -> bool {
+    static MARKS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let of_managers = MANAGERS.iter().flat_map(|manager| manager.marks()).copied();
+        of_managers.chain([SERVICE_ACCOUNT_MARK, REVISION_MARK]).collect()
+    });
+    MARKS.contains(annotation)
+}

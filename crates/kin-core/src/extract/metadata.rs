@@ -1,0 +1,187 @@
+//! Decodes `metadata` from JSON or YAML straight into an object's record.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use super::is_mark;
+use super::shape::{Text, pass_over_scalars};
+use crate::{Object, OwnerRef, Pairs, Str, Uid, shared};
+
+#[derive(Debug, Default)]
+pub(super) struct Metadata {
+    pub(super) object: Object,
+    pub(super) generation: Option<i64>,
+    /// It is one page of a longer list.
+    pub(super) continue_token: Option<String>,
+    /// It has `ownerReferences`, or `finalizers`, even if empty.
+    pub(super) states_owners: bool,
+    pub(super) states_finalizers: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "camelCase")]
+enum Key {
+    Name,
+    Namespace,
+    Uid,
+    ResourceVersion,
+    Generation,
+    CreationTimestamp,
+    DeletionTimestamp,
+    Labels,
+    Annotations,
+    OwnerReferences,
+    Finalizers,
+    ManagedFields,
+    Continue,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, expecting = "an owner reference")]
+struct WrittenOwner {
+    api_version: Option<Str>,
+    kind: Option<Str>,
+    name: Option<Str>,
+    uid: Option<Parsed<Option<Uid>>>,
+    controller: Option<bool>,
+    block_owner_deletion: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a managedFields entry")]
+struct Writer {
+    manager: Option<Str>,
+}
+
+impl<'de> Deserialize<'de> for Metadata {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(MetadataVisitor)
+    }
+}
+
+struct MetadataVisitor;
+
+impl<'de> Visitor<'de> for MetadataVisitor {
+    type Value = Metadata;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("metadata")
+    }
+
+    pass_over_scalars!();
+
+    fn visit_seq<A: SeqAccess<'de>>(self, sequence: A) -> Result<Metadata, A::Error> {
+        IgnoredAny.visit_seq(sequence).map(|_| Metadata::default())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Metadata, A::Error> {
+        let mut metadata = Metadata::default();
+        let object = &mut metadata.object;
+        while let Some(key) = map.next_key()? {
+            match key {
+                Key::Name => object.id.name = or_default(&mut map)?,
+                Key::Namespace => object.id.namespace = or_default(&mut map)?,
+                Key::Uid => object.uid = or_default::<_, Parsed<_>>(&mut map)?.0,
+                Key::ResourceVersion => object.resource_version = or_default::<_, Parsed<_>>(&mut map)?.0,
+                Key::Generation => metadata.generation = map.next_value::<serde_json::Value>()?.as_i64(),
+                Key::CreationTimestamp => object.created = or_default::<_, Parsed<_>>(&mut map)?.0,
+                Key::DeletionTimestamp => {
+                    // Unlike a creation time, this one decides fates, so it may not be dropped.
+                    let written: Str = or_default(&mut map)?;
+                    let invalid = |_| A::Error::custom("deletionTimestamp is not an RFC 3339 time");
+                    object.deleted = (!written.is_empty()).then(|| written.parse().map_err(invalid)).transpose()?;
+                }
+                Key::Labels => object.labels = or_default::<_, StringMap<false>>(&mut map)?.0,
+                Key::Annotations => object.marks = or_default::<_, StringMap<true>>(&mut map)?.0,
+                Key::OwnerReferences => {
+                    let owners: Vec<WrittenOwner> = or_default(&mut map)?;
+                    object.owners = owners.into_iter().map(OwnerRef::from).collect();
+                    metadata.states_owners = true;
+                }
+                Key::Finalizers => {
+                    object.finalizers = shared(or_default(&mut map)?);
+                    metadata.states_finalizers = true;
+                }
+                Key::ManagedFields => {
+                    let writers: Vec<Writer> = or_default(&mut map)?;
+                    object.writers = shared(writers.into_iter().filter_map(|writer| writer.manager).collect());
+                }
+                Key::Continue => {
+                    metadata.continue_token = map.next_value::<Option<String>>()?.filter(|t| !t.is_empty())
+                }
+                Key::Other => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(metadata)
+    }
+}
+
+fn or_default<'de, A: MapAccess<'de>, T: Deserialize<'de> + Default>(map: &mut A) -> Result<T, A::Error> {
+    Ok(map.next_value::<Option<T>>()?.unwrap_or_default())
+}
+
+impl From<WrittenOwner> for OwnerRef {
+    fn from(written: WrittenOwner) -> Self {
+        Self {
+            api_version: written.api_version.unwrap_or_default(),
+            kind: written.kind.unwrap_or_default(),
+            name: written.name.unwrap_or_default(),
+            uid: written.uid.and_then(|uid| uid.0),
+            controller: written.controller.unwrap_or(false),
+            blocks: written.block_owner_deletion.unwrap_or(false),
+        }
+    }
+}
+
+/// A value that is written as a string.
+#[derive(Default)]
+struct Parsed<T>(T);
+
+macro_rules! parsed {
+    ($($value:ty => $parse:expr;)+) => {
+        $(impl<'de> Deserialize<'de> for Parsed<$value> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_str(Text($parse)).map(Self)
+            }
+        })+
+    };
+}
+
+parsed! {
+    Option<Uid> => Uid::parse;
+    Option<Timestamp> => |text: &str| text.parse().ok();
+    u64 => |text: &str| text.parse().unwrap_or(0);
+}
+
+#[derive(Default)]
+struct StringMap<const MARKS_ONLY: bool>(Pairs);
+
+impl<'de, const MARKS_ONLY: bool> Deserialize<'de> for StringMap<MARKS_ONLY> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de, const MARKS_ONLY: bool> Visitor<'de> for StringMap<MARKS_ONLY> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of strings")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some(key) = map.next_key_seed(Text(|key: &str| (!MARKS_ONLY || is_mark(key)).then(|| key.into())))? {
+            match key {
+                Some(key) => pairs.push((key, or_default(&mut map)?)),
+                None => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(Self(pairs.into()))
+    }
+}

@@ -1,0 +1,79 @@
+//! Turns a manifest into an object's record: its metadata, and allow-listed facts from its body.
+
+mod document;
+mod facts;
+mod health;
+pub(crate) mod kept;
+mod metadata;
+mod path;
+mod shape;
+
+use std::sync::Arc;
+
+use crate::managers::MANAGERS;
+use crate::{Links, Object, shared};
+pub use document::{Document, DocumentSeed};
+pub use facts::Facts;
+pub(crate) use facts::Gathering;
+pub(crate) use health::Condition;
+pub use health::{Health, HealthStatus};
+pub use kept::is_mark;
+pub(crate) use path::{at, each, scalar, segments, text};
+use shape::Shape;
+
+#[derive(Clone, Debug)]
+pub struct Extractor {
+    links: Arc<Links>,
+    /// One shape serves every kind, because a body can come before its `kind`.
+    shape: Shape,
+    keeps_manifests: bool,
+}
+
+impl Extractor {
+    /// [`Links::default`] has no rules, which is quicker for a question that follows no "uses" link.
+    pub fn new(links: Arc<Links>) -> Self {
+        let mut shape = Shape::default();
+        let of_managers = MANAGERS.iter().flat_map(|manager| manager.reads()).copied();
+        health::READS.iter().copied().chain(kept::all_paths()).chain(of_managers).for_each(|path| shape.add(path));
+        links.paths().for_each(|path| shape.add(&path));
+        Self { links, shape, keeps_manifests: false }
+    }
+
+    /// Also keeps these paths in [`Document::body`].
+    pub fn also_reading(mut self, paths: &[&str]) -> Self {
+        paths.iter().for_each(|path| self.shape.add(path));
+        self
+    }
+
+    /// Keeps everything but `apiVersion` and `kind` in [`Document::body`], Secret values included.
+    pub fn keeping_manifests(self) -> Self {
+        Self { keeps_manifests: true, ..self }
+    }
+
+    pub fn links(&self) -> &Arc<Links> {
+        &self.links
+    }
+
+    pub fn seed(&self) -> DocumentSeed<'_> {
+        DocumentSeed { shape: (!self.keeps_manifests).then_some(&self.shape), sink: None }
+    }
+
+    /// The record of a document, whose `api_version` and `kind` are set.
+    pub fn object(&self, document: Document) -> Object {
+        let kind = document.group_kind();
+        let (body, mut object) = (&document.body, document.metadata.object);
+        object.id.kind = kind;
+        let mut gathering = Gathering { body, values: Vec::new(), members: None };
+        kept::paths_of(&object.id.kind).iter().for_each(|path| gathering.keep(path));
+        MANAGERS.iter().for_each(|manager| manager.gather(&object, &mut gathering));
+        let conditions = health::conditions(body);
+        object.facts = Some(Arc::new(Facts {
+            health: health::assess(&object.id.kind, document.metadata.generation, body, &conditions),
+            conditions: shared(conditions),
+            values: gathering.values.into(),
+            members: gathering.members.map(Box::new),
+            uses: shared(self.links.uses(&object.id, body)),
+        }));
+        object
+    }
+}

@@ -1,0 +1,84 @@
+//! Which places have been read, so that "not there" and "could not look" stay apart.
+
+use std::collections::BTreeSet;
+
+use hashbrown::HashMap;
+
+use crate::{Gap, GapReason, GroupKind, Str};
+
+/// One kind in one namespace. An empty namespace means all of them, or a cluster-scoped kind.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub kind: GroupKind,
+    pub namespace: Str,
+}
+
+impl Place {
+    pub fn new(kind: &GroupKind, namespace: &str) -> Self {
+        Self { kind: kind.clone(), namespace: namespace.into() }
+    }
+}
+
+/// How the attempt to list a place ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reading {
+    Listed,
+    /// The account that reads the cluster may not list it.
+    Denied,
+    Failed(GapReason),
+}
+
+/// What a place that nobody has tried to list holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extent {
+    /// The source can find out.
+    Live,
+    /// Perhaps more than the graph has.
+    #[default]
+    Partial,
+    /// Just what the graph has.
+    Whole,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Coverage {
+    pub extent: Extent,
+    /// The account that reads the cluster cannot list every kind everywhere.
+    pub narrowed: bool,
+    /// Gaps that belong to every answer, such as a file that could not be read.
+    pub flaws: BTreeSet<Gap>,
+    readings: HashMap<GroupKind, HashMap<Str, Reading>>,
+}
+
+impl Coverage {
+    pub fn set(&mut self, place: &Place, reading: Reading) {
+        self.readings.entry(place.kind.clone()).or_default().insert(place.namespace.clone(), reading);
+    }
+
+    /// Forgets every reading of a kind.
+    pub fn forget(&mut self, kind: &GroupKind) {
+        self.readings.remove(kind);
+    }
+
+    /// The reading that speaks for a place. A refusal of the whole cluster says nothing of one namespace.
+    pub fn reading(&self, kind: &GroupKind, namespace: &str) -> Option<Reading> {
+        let by_namespace = self.readings.get(kind)?;
+        match (by_namespace.get("").copied(), by_namespace.get(namespace).copied()) {
+            (Some(Reading::Listed), _) => Some(Reading::Listed),
+            (Some(Reading::Denied), None) if self.extent == Extent::Live => None,
+            (everywhere, here) => here.or(everywhere),
+        }
+    }
+
+    /// Each reading of a kind, by namespace, in no order.
+    pub fn readings<'a>(&'a self, kind: &GroupKind) -> impl Iterator<Item = (&'a Str, Reading)> + use<'a> {
+        self.readings.get(kind).into_iter().flatten().map(|(namespace, reading)| (namespace, *reading))
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.readings.is_empty()
+    }
+}

@@ -1,0 +1,120 @@
+//! Every object that a source has read, indexed, and updated one change at a time.
+
+mod coverage;
+mod index;
+mod pool;
+
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::{Catalog, GroupKind, Object, Origin, Ref, Str, Uid, Warning};
+pub use coverage::{Coverage, Extent, Place, Reading};
+use index::{Index, Named};
+use pool::Pools;
+
+#[derive(Default)]
+pub struct Graph {
+    pub catalog: Catalog,
+    pub coverage: Coverage,
+    pub origin: Origin,
+    /// What the source has to say about itself, in every answer.
+    pub warnings: Vec<Warning>,
+    by_kind: HashMap<GroupKind, HashMap<Str, HashSet<Named>>>,
+    by_owner: Index<Uid>,
+    /// Managers, by the entries of their member lists as written.
+    by_member: Index<Ref>,
+    pools: Pools,
+    len: usize,
+}
+
+impl Graph {
+    /// Adds an object, and returns the one that had its coordinates.
+    pub fn upsert(&mut self, mut object: Object) -> Option<Arc<Object>> {
+        self.pools.share(&mut object);
+        let by_namespace = self.by_kind.entry(object.id.kind.clone());
+        // Long names live on the heap, once for all the objects that bear them.
+        object.id.kind = by_namespace.key().clone();
+        let named = by_namespace.or_default().entry(object.id.namespace.clone());
+        object.id.namespace = named.key().clone();
+        let object = Arc::new(object);
+        let earlier = named.or_default().replace(Named(object.clone())).map(|named| named.0);
+        if let Some(earlier) = &earlier {
+            self.unindex(earlier);
+        }
+        self.len += 1;
+        owner_uids(&object).for_each(|uid| self.by_owner.add(uid, &object));
+        listed(&object).for_each(|member| self.by_member.add(member, &object));
+        earlier
+    }
+
+    pub fn remove(&mut self, id: &Ref) -> Option<Arc<Object>> {
+        let by_namespace = self.by_kind.get_mut(&id.kind)?;
+        let named = by_namespace.get_mut(&id.namespace)?;
+        let object = named.take(id.name.as_str())?.0;
+        if named.is_empty() {
+            by_namespace.remove(&id.namespace);
+        }
+        if by_namespace.is_empty() {
+            self.by_kind.remove(&id.kind);
+        }
+        self.unindex(&object);
+        Some(object)
+    }
+
+    /// Swaps in the whole content of a place, and marks it listed.
+    pub fn replace(&mut self, place: &Place, objects: impl IntoIterator<Item = Object>) {
+        let earlier: Vec<Ref> = self.objects(&place.kind, &place.namespace).map(|object| object.id.clone()).collect();
+        for id in &earlier {
+            self.remove(id);
+        }
+        for object in objects {
+            self.upsert(object);
+        }
+        self.coverage.set(place, Reading::Listed);
+    }
+
+    fn unindex(&mut self, object: &Arc<Object>) {
+        self.len -= 1;
+        owner_uids(object).for_each(|uid| self.by_owner.remove(uid, object));
+        listed(object).for_each(|member| self.by_member.remove(member, object));
+    }
+
+    pub fn get(&self, id: &Ref) -> Option<&Arc<Object>> {
+        Some(&self.by_kind.get(&id.kind)?.get(&id.namespace)?.get(id.name.as_str())?.0)
+    }
+
+    /// The objects of a kind in a namespace, or in all when it is empty, in no order.
+    pub fn objects<'a>(&'a self, kind: &GroupKind, namespace: &str) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        let by_namespace = self.by_kind.get(kind);
+        let one = by_namespace.filter(|_| !namespace.is_empty()).and_then(|all| all.get(namespace));
+        let every = by_namespace.filter(|_| namespace.is_empty()).into_iter().flat_map(HashMap::values);
+        one.into_iter().chain(every).flatten().map(|named| &named.0)
+    }
+
+    /// Every object, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.by_kind.values().flat_map(HashMap::values).flatten().map(|named| &named.0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The objects with a reference that bears this UID, valid or not, in no order.
+    pub(crate) fn referring_to<'a>(&'a self, uid: &Uid) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        self.by_owner.get(uid)
+    }
+}
+
+fn owner_uids(object: &Object) -> impl Iterator<Item = &Uid> {
+    object.owners.iter().filter_map(|owner| owner.uid.as_ref())
+}
+
+fn listed(object: &Object) -> impl Iterator<Item = &Ref> {
+    object.facts.iter().flat_map(|facts| &facts.members).flat_map(|list| &list.entries).map(|entry| &entry.id)
+}

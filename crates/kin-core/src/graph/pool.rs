@@ -1,0 +1,71 @@
+//! Shares equal values between objects: siblings tend to have the same labels, owners and facts.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use crate::links::Use;
+use crate::{Condition, Facts, Object, OwnerRef, Str};
+
+#[derive(Default)]
+pub(super) struct Pools {
+    pairs: Pool<[(Str, Str)]>,
+    owners: Pool<[OwnerRef]>,
+    names: Pool<[Str]>,
+    uses: Pool<[Use]>,
+    conditions: Pool<[Condition]>,
+    facts: Pool<Facts>,
+}
+
+impl Pools {
+    pub(super) fn share(&mut self, object: &mut Object) {
+        self.pairs.share_list(&mut object.labels.0);
+        self.pairs.share_list(&mut object.marks.0);
+        self.owners.share_list(&mut object.owners);
+        self.names.share_list(&mut object.finalizers);
+        self.names.share_list(&mut object.writers);
+        if let Some(facts) = &mut object.facts {
+            if let Some(own) = Arc::get_mut(facts) {
+                self.pairs.share_list(&mut own.values.0);
+                self.uses.share_list(&mut own.uses);
+                self.conditions.share_list(&mut own.conditions);
+            }
+            self.facts.share(facts);
+        }
+    }
+}
+
+struct Pool<T: ?Sized> {
+    values: HashSet<Arc<T>>,
+    sweep_at: usize,
+}
+
+impl<T: ?Sized> Default for Pool<T> {
+    fn default() -> Self {
+        Self { values: HashSet::new(), sweep_at: 0 }
+    }
+}
+
+impl<T: Hash + Eq + ?Sized> Pool<T> {
+    fn share(&mut self, value: &mut Arc<T>) {
+        if let Some(known) = self.values.get(&**value) {
+            *value = known.clone();
+            return;
+        }
+        // Sweeping each time the pool has grown by half keeps memory flat under churn, at constant amortised cost.
+        if self.values.len() >= self.sweep_at {
+            self.values.retain(|value| Arc::strong_count(value) > 1);
+            self.sweep_at = self.values.len() * 3 / 2 + 256;
+        }
+        self.values.insert(value.clone());
+    }
+}
+
+impl<T: Hash + Eq> Pool<[T]> {
+    fn share_list(&mut self, list: &mut Arc<[T]>) {
+        if !list.is_empty() {
+            self.share(list);
+        }
+    }
+}

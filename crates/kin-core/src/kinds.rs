@@ -1,0 +1,24 @@
+//! The kinds that rules mention by name.
+
+use crate::GroupKind;
+
+pub static API_SERVICE: GroupKind = GroupKind::known("apiregistration.k8s.io", "APIService");
+pub static CLAIM: GroupKind = GroupKind::known("", "PersistentVolumeClaim");
+pub static CONFIG_MAP: GroupKind = GroupKind::known("", "ConfigMap");
+pub static DEFINITION: GroupKind = GroupKind::known("apiextensions.k8s.io", "CustomResourceDefinition");
+pub static NAMESPACE: GroupKind = GroupKind::known("", "Namespace");
+pub static NODE: GroupKind = GroupKind::known("", "Node");
+pub static POD: GroupKind = GroupKind::known("", "Pod");
+pub static SECRET: GroupKind = GroupKind::known("", "Secret");
+pub static SERVICE: GroupKind = GroupKind::known("", "Service");
+pub static VOLUME: GroupKind = GroupKind::known("", "PersistentVolume");
+
+/// Stands for a Pulumi resource, named by its URN. No Kubernetes kind can hold a space.
+pub static PULUMI_RESOURCE: GroupKind = GroupKind::known("", "Pulumi resource");
+/// Stands for a Terraform resource, named by its address.
+pub static TERRAFORM_RESOURCE: GroupKind = GroupKind::known("", "Terraform resource");
+
+/// The garbage collector ignores Events, and so does kin.
+pub fn is_event(kind: &GroupKind) -> bool {
+    kind.kind == "Event" && matches!(kind.group.as_str(), "" | "events.k8s.io")
+}

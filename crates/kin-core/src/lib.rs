@@ -1,0 +1,35 @@
+//! The ownership graph of a Kubernetes cluster, and every rule that kin applies to it.
+//!
+//! This crate does no I/O and reads no clock. A source fills a [`Graph`]; a question reads it through a [`View`],
+//! which gives either an [`Answer`] or the [`Need`]s to meet before asking again.
+
+mod catalog;
+mod envelope;
+mod extract;
+mod graph;
+mod identity;
+pub mod kinds;
+mod links;
+mod managers;
+mod object;
+mod selector;
+mod show;
+mod subject;
+mod tree;
+mod view;
+mod words;
+
+pub use catalog::{Catalog, KindInfo};
+pub use envelope::{Answer, Gap, GapReason, Origin, Warning};
+pub(crate) use extract::Condition;
+pub use extract::{Document, DocumentSeed, Extractor, Facts, Health, HealthStatus, is_mark};
+pub use graph::{Coverage, Extent, Graph, Place, Reading};
+pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
+pub use links::{Links, LinksError};
+pub use managers::{Membership, MembershipState};
+pub use object::{Object, OwnerRef, Pairs, shared};
+pub use selector::Selector;
+pub use show::{Chain, ChainEnd, Child, Item, Ownership, Show, show};
+pub use subject::{Scope, Subject, SubjectError, SubjectState, Subjects};
+pub use tree::{Link, Node, NodeState, Tree, TreeOptions, tree};
+pub use view::{Blind, Fetched, Inquiry, Lookup, Need, Reference, ReferenceState, Right, View};

@@ -1,0 +1,120 @@
+//! The format of a rules file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Rule, SelectorForm};
+use crate::GroupKind;
+use crate::extract::segments;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct LinksError(String);
+
+pub(super) type Embedded = BTreeMap<String, BTreeMap<String, String>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    embedded: Embedded,
+    links: Vec<WrittenRule>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct WrittenRule {
+    from: Several,
+    at: Several,
+    to: Option<String>,
+    how: Option<String>,
+    #[serde(default)]
+    when: BTreeMap<String, Several>,
+    name: Option<String>,
+    namespace: Option<String>,
+    api_version: Option<String>,
+    kind: Option<String>,
+    optional: Option<String>,
+    selector: Option<SelectorForm>,
+    #[serde(default)]
+    soft: bool,
+    #[serde(default)]
+    critical: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a string, or a list of strings")]
+enum Several {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Several {
+    fn all(&self) -> &[String] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::Many(many) => many,
+        }
+    }
+}
+
+/// The rules of a file, one for each kind and path. It can use and extend `embedded`.
+pub(super) fn parse(text: &str, embedded: &mut Embedded) -> Result<Vec<(GroupKind, Rule)>, LinksError> {
+    let mut options = serde_saphyr::Options::default();
+    options.with_snippet = false;
+    let files = serde_saphyr::from_multiple_with_options::<File>(text, options);
+    let mut rules = Vec::new();
+    for file in files.map_err(|error| LinksError(error.to_string()))? {
+        for (name, hosts) in file.embedded {
+            embedded.entry(name).or_default().extend(hosts);
+        }
+        for (at, written) in file.links.iter().enumerate() {
+            expand(written, embedded, &mut rules).map_err(|fault| LinksError(format!("link {}: {fault}", at + 1)))?;
+        }
+    }
+    Ok(rules)
+}
+
+fn expand(written: &WrittenRule, embedded: &Embedded, rules: &mut Vec<(GroupKind, Rule)>) -> Result<(), String> {
+    let to = written.to.as_deref().map(kind).transpose()?;
+    if to.is_none() && (written.kind.is_none() || written.api_version.is_none() || written.selector.is_some()) {
+        return Err("it needs `to`, or both `apiVersion` and `kind`".into());
+    }
+    let field = |path: &Option<String>| path.as_deref().map(path_segments);
+    for from in written.from.all() {
+        let own = BTreeMap::from([(from.clone(), String::new())]);
+        for (host, prefix) in embedded.get(from).unwrap_or(&own) {
+            for at in written.at.all() {
+                let rule = Rule {
+                    at: [path_segments(prefix), path_segments(at)].concat(),
+                    to: to.clone(),
+                    how: written.how.as_deref().unwrap_or("uses").into(),
+                    when: written.when.iter().map(|(path, any)| (path_segments(path), any.all().to_vec())).collect(),
+                    name: field(&written.name).unwrap_or_default(),
+                    namespace: field(&written.namespace),
+                    api_version: field(&written.api_version),
+                    kind: field(&written.kind),
+                    optional: field(&written.optional),
+                    selector: written.selector,
+                    soft: written.soft,
+                    critical: written.critical,
+                };
+                rules.push((kind(host)?, rule));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// People used to JSONPath mark lists, which a path here passes through unmarked.
+fn path_segments(path: &str) -> Vec<String> {
+    segments(&path.replace("[*]", "").replace("[]", ""))
+}
+
+fn kind(text: &str) -> Result<GroupKind, String> {
+    if text.starts_with(|letter: char| letter.is_ascii_uppercase()) && !text.contains('/') {
+        Ok(GroupKind::from_dotted(text))
+    } else {
+        Err(format!("{text:?} is not a kind: write it as Secret, or with its group as Deployment.apps"))
+    }
+}

@@ -1,0 +1,135 @@
+//! "Uses" links: what an object needs without owning it, such as the Secret that a Pod mounts. The rules are data.
+
+mod file;
+mod follow;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::extract::{each, scalar};
+use crate::{GroupKind, Ref, Selector, Str};
+pub use file::LinksError;
+pub(crate) use follow::Follower;
+
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    by_user: HashMap<GroupKind, Vec<Rule>>,
+    embedded: file::Embedded,
+}
+
+type Path = Vec<String>;
+
+#[derive(Clone, Debug)]
+struct Rule {
+    at: Path,
+    /// `None` when the reference names its own kind.
+    to: Option<GroupKind>,
+    how: Str,
+    when: Vec<(Path, Vec<String>)>,
+    name: Path,
+    namespace: Option<Path>,
+    api_version: Option<Path>,
+    kind: Option<Path>,
+    optional: Option<Path>,
+    selector: Option<SelectorForm>,
+    soft: bool,
+    critical: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum SelectorForm {
+    /// A plain map. An empty one selects nothing.
+    Labels,
+    /// `matchLabels` and `matchExpressions`. An empty one selects everything.
+    LabelSelector,
+}
+
+/// One link, as found in a body.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Use {
+    /// In the user's namespace unless it names another, even for a cluster-scoped kind. A selector has no name.
+    pub(crate) target: Ref,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) selector: Option<Box<Selector>>,
+    /// Completes "user … target".
+    pub(crate) how: Str,
+    /// The user works without the target.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) optional: bool,
+    /// Losing the target harms the whole cluster.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) critical: bool,
+}
+
+impl Links {
+    pub fn builtin() -> Self {
+        let mut links = Self::default();
+        links.extend(include_str!("builtin.yaml")).expect("a test loads the built-in rules");
+        links
+    }
+
+    /// Adds the rules of a file.
+    pub fn extend(&mut self, file: &str) -> Result<(), LinksError> {
+        for (user, rule) in file::parse(file, &mut self.embedded)? {
+            self.by_user.entry(user).or_default().push(rule);
+        }
+        Ok(())
+    }
+
+    /// Whether objects of this kind can use others.
+    pub fn start_at(&self, kind: &GroupKind) -> bool {
+        self.by_user.contains_key(kind)
+    }
+
+    /// Every path that a rule reads.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
+        self.by_user.values().flatten().flat_map(|rule| {
+            let optional = [&rule.namespace, &rule.api_version, &rule.kind, &rule.optional].into_iter().flatten();
+            let fields = optional.chain([&rule.name]).chain(rule.when.iter().map(|(path, _)| path));
+            fields.map(|field| {
+                rule.at.iter().chain(field).map(|key| key.replace('.', "\\.")).collect::<Vec<_>>().join(".")
+            })
+        })
+    }
+
+    pub(crate) fn uses(&self, user: &Ref, body: &Value) -> Vec<Use> {
+        let mut uses = Vec::new();
+        for rule in self.by_user.get(&user.kind).into_iter().flatten() {
+            each(body, &rule.at, &mut |reference| uses.extend(rule.apply(user, reference)));
+        }
+        // Of the same link made twice the required one sorts first, and is the one that counts.
+        uses.sort_unstable();
+        uses.dedup_by(|a, b| (&a.target, &a.selector, &a.how) == (&b.target, &b.selector, &b.how));
+        uses
+    }
+}
+
+impl Rule {
+    fn apply(&self, user: &Ref, reference: &Value) -> Option<Use> {
+        let read = |path: &Path| scalar(path.iter().fold(reference, |value, key| &value[key])).unwrap_or_default();
+        let field = |path: &Option<Path>| path.as_ref().map(read).filter(|text| !text.is_empty());
+        if !self.when.iter().all(|(path, any)| any.iter().any(|wanted| *wanted == read(path))) {
+            return None;
+        }
+        let kind = match field(&self.api_version).zip(field(&self.kind)) {
+            Some((api_version, kind)) => GroupKind::from_api_version(&api_version, kind),
+            None => self.to.clone()?,
+        };
+        let (name, selector) = match self.selector {
+            // A name with a placeholder, as in a StorageClass's parameters, names no one object.
+            None => (Some(read(&self.name)).filter(|name| !name.is_empty() && !name.contains("${"))?, None),
+            Some(SelectorForm::Labels) if reference.as_object()?.is_empty() => return None,
+            Some(SelectorForm::Labels) => (Str::default(), Some(Selector::from_labels(reference))),
+            Some(SelectorForm::LabelSelector) => (Str::default(), Some(Selector::from_label_selector(reference))),
+        };
+        Some(Use {
+            target: kind.at(field(&self.namespace).unwrap_or_else(|| user.namespace.clone()), name),
+            selector: selector.map(Box::new),
+            how: self.how.clone(),
+            optional: self.soft || field(&self.optional).is_some_and(|optional| optional == "true"),
+            critical: self.critical,
+        })
+    }
+}

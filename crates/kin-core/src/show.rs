@@ -1,0 +1,120 @@
+//! Who owns an object, and what it owns.
+
+use hashbrown::HashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::words::words;
+use crate::{Gap, Membership, Object, Ref, Reference, Subject, Uid, View, kinds};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Show {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Item {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<Uid>,
+    /// For a subject that is present.
+    #[serde(flatten)]
+    pub ownership: Option<Ownership>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Ownership {
+    /// In the object's own order.
+    pub references: Vec<Reference>,
+    /// The index of the controller reference, else of the only one.
+    pub owner: Option<usize>,
+    pub chain: Chain,
+    pub children: Vec<Child>,
+    /// Where there may be more children.
+    pub gaps: Vec<Gap>,
+    /// There may be children that the caller may not read.
+    pub narrowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub membership: Option<Membership>,
+}
+
+/// The path of controller references.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Chain {
+    /// From the subject up.
+    pub objects: Vec<Ref>,
+    pub end: ChainEnd,
+    /// The reference that could not be followed, or that closes the cycle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Reference>,
+}
+
+words!(ChainEnd {
+    Top = "top",
+    Unfollowed = "unfollowed",
+    Cycle = "cycle",
+});
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Child {
+    pub object: Ref,
+    pub controller: bool,
+}
+
+pub fn show(view: &View<'_>, subjects: Vec<Subject>) -> Show {
+    let item = |subject: Subject| {
+        subject.prefetch(view);
+        let record = subject.record.as_deref();
+        Item {
+            uid: record.and_then(|object| object.uid.clone()),
+            ownership: record.map(|o| ownership(view, o)),
+            subject,
+        }
+    };
+    Show { items: subjects.into_iter().map(item).collect() }
+}
+
+fn ownership(view: &View<'_>, object: &Object) -> Ownership {
+    let references: Vec<_> = object.owners.iter().map(|written| view.resolve(object, written)).collect();
+    let (children, reach) = view.tracking(|| view.children(object));
+    Ownership {
+        owner: references.iter().position(|reference| reference.controller).or((references.len() == 1).then_some(0)),
+        references,
+        chain: chain(view, object),
+        children: children
+            .into_iter()
+            .map(|(child, controller)| Child { object: child.id.clone(), controller })
+            .collect(),
+        gaps: reach.widest_gaps(),
+        narrowed: view.is_narrowed() || !reach.denied.is_empty(),
+        membership: view.membership(object),
+    }
+}
+
+pub(crate) fn chain(view: &View<'_>, object: &Object) -> Chain {
+    let mut objects = vec![object.id.clone()];
+    let mut seen: HashSet<Ref> = HashSet::from([object.id.clone()]);
+    let controller = |object: &Object| object.controller().map(|written| view.resolve(object, written));
+    let mut next = controller(object);
+    while let Some(reference) = next {
+        let Some(owner) = reference.owner.clone() else {
+            return Chain { objects, end: ChainEnd::Unfollowed, stop: Some(reference) };
+        };
+        // A Node controls mirror Pods and its Lease, but nobody means it when they ask what a workload belongs to.
+        if owner.id.is(&kinds::NODE) {
+            break;
+        }
+        if !seen.insert(owner.id.clone()) {
+            return Chain { objects, end: ChainEnd::Cycle, stop: Some(reference) };
+        }
+        objects.push(owner.id.clone());
+        next = controller(&owner);
+    }
+    Chain { objects, end: ChainEnd::Top, stop: None }
+}

@@ -1,0 +1,253 @@
+//! Turns what a user typed into the objects that a question is about.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::catalog::closest;
+use crate::view::Area;
+use crate::words::words;
+use crate::{Blind, Gap, GapReason, GroupKind, KindInfo, Lookup, Object, Ref, Selector, Str, View, Warning, kinds};
+
+/// Where to look for subjects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    Namespace(Str),
+    All,
+    /// No namespace was chosen and files have no current one, so a name must be unique, or be in `default`.
+    Unstated,
+}
+
+impl Scope {
+    /// Empty for all.
+    pub fn namespace(&self) -> &str {
+        if let Self::Namespace(namespace) = self { namespace } else { "" }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Subjects {
+    pub scope: Scope,
+    /// A kind as typed, with a name unless every object of the kind is meant.
+    typed: Vec<(String, Option<String>)>,
+    /// Known by their coordinates, as from a manifest. An empty namespace is the scope's.
+    pub given: Vec<Ref>,
+    pub selector: Option<Selector>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SubjectError {
+    #[error("{0:?} is not a subject: write KIND/NAME, or KIND NAME")]
+    Malformed(String),
+    #[error("a name cannot be combined with a label selector")]
+    NameWithSelector,
+    #[error("{typed} is in several namespaces ({}): choose one with -n, or all with -A", namespaces.join(", "))]
+    Ambiguous { typed: String, namespaces: Vec<Str> },
+}
+
+words!(SubjectState {
+    Present = "present",
+    Absent = "absent",
+    /// The caller may not read it, and so cannot learn whether it exists.
+    Denied = "denied",
+    /// An Event, which takes no part in ownership.
+    Excluded = "excluded",
+    /// It could not be read: see its gap.
+    Unavailable = "unavailable",
+});
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Subject {
+    pub object: Ref,
+    pub state: SubjectState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+    /// Its record, when it is present.
+    #[serde(skip)]
+    pub record: Option<Arc<Object>>,
+}
+
+impl Subjects {
+    /// Reads kubectl's forms: `KIND/NAME...`, or `KIND[,KIND...] [NAME...]`.
+    pub fn parse(words: &[String], scope: Scope, selector: Option<Selector>) -> Result<Self, SubjectError> {
+        let mut typed = Vec::new();
+        match words.split_first() {
+            Some((kinds, names)) if !kinds.contains('/') => {
+                if let Some(mixed) = words.iter().find(|word| word.is_empty() || word.contains('/')) {
+                    return Err(SubjectError::Malformed(mixed.clone()));
+                }
+                for kind in kinds.split(',') {
+                    typed.extend(names.iter().map(|name| (kind.to_owned(), Some(name.clone()))));
+                    typed.extend(names.is_empty().then(|| (kind.to_owned(), None)));
+                }
+            }
+            _ => {
+                for word in words {
+                    let parts = word.split_once('/').filter(|(k, name)| !k.is_empty() && is_object_name(name));
+                    let (kind, name) = parts.ok_or_else(|| SubjectError::Malformed(word.clone()))?;
+                    typed.push((kind.to_owned(), Some(name.to_owned())));
+                }
+            }
+        }
+        if selector.is_some() && typed.iter().any(|(_, name)| name.is_some()) {
+            return Err(SubjectError::NameWithSelector);
+        }
+        Ok(Self { scope, typed, given: Vec::new(), selector })
+    }
+
+    /// Nothing was named, so every object in the scope is meant.
+    pub fn is_everything(&self) -> bool {
+        self.typed.is_empty() && self.given.is_empty()
+    }
+
+    /// The subjects, each once, in the order given.
+    pub fn find(&self, view: &View<'_>) -> Result<Vec<Subject>, SubjectError> {
+        let selected = |object: &Arc<Object>| self.selector.as_ref().is_none_or(|s| s.matches(&object.labels));
+        if self.is_everything() {
+            let objects = view.everything(&Area::of(self.scope.namespace()));
+            return Ok(objects.into_iter().filter(selected).map(Subject::present).collect());
+        }
+        let mut subjects = Vec::new();
+        for (typed, name) in &self.typed {
+            match (kind_named(view, typed), name) {
+                (Some(info), Some(name)) => subjects.extend(self.named(view, info, name)?),
+                (Some(info), None) if info.is_tracked() => {
+                    let objects = view.list(&info.kind, self.scope.namespace());
+                    subjects.extend(objects.into_iter().filter(selected).map(Subject::present));
+                }
+                (info, name) => {
+                    let kind = info.map_or_else(|| GroupKind::from_dotted(typed), |info| info.kind.clone());
+                    subjects.push(Subject::at(view, kind.at(self.scope.namespace(), name.as_deref().unwrap_or(""))));
+                }
+            }
+        }
+        for id in &self.given {
+            let found = match view.catalog().get(&id.kind) {
+                Some(info) if id.namespace.is_empty() || !info.namespaced => self.named(view, info, &id.name)?,
+                _ => vec![Subject::at(view, id.clone())],
+            };
+            subjects.extend(found.into_iter().filter(|subject| subject.record.as_ref().is_none_or(selected)));
+        }
+        let mut seen = hashbrown::HashSet::new();
+        subjects.retain(|subject| seen.insert(subject.object.clone()));
+        Ok(subjects)
+    }
+
+    fn named(&self, view: &View<'_>, info: &KindInfo, name: &str) -> Result<Vec<Subject>, SubjectError> {
+        let mut namespaces = vec![Str::from(if info.namespaced { self.scope.namespace() } else { "" })];
+        if info.namespaced && info.is_tracked() && self.scope.namespace().is_empty() {
+            let (namesakes, _) = match self.scope {
+                Scope::All => view.tracking(|| view.list(&info.kind, "")),
+                _ => view.apart(|| view.list(&info.kind, "")),
+            };
+            namespaces = namesakes.iter().filter(|o| o.id.name == name).map(|o| o.id.namespace.clone()).collect();
+            if self.scope == Scope::Unstated && namespaces.len() > 1 {
+                if !namespaces.iter().any(|namespace| namespace == "default") {
+                    return Err(SubjectError::Ambiguous { typed: format!("{}/{name}", info.singular), namespaces });
+                }
+                namespaces = vec!["default".into()];
+            }
+            if namespaces.is_empty() {
+                suggest_name(view, &info.kind.at("", name));
+                return Ok(vec![Subject::nowhere(view, info.kind.at("", name))]);
+            }
+        }
+        Ok(namespaces.into_iter().map(|namespace| Subject::at(view, info.kind.at(namespace, name))).collect())
+    }
+}
+
+fn is_object_name(name: &str) -> bool {
+    !["", ".", ".."].contains(&name) && !name.contains('/')
+}
+
+fn kind_named<'a>(view: &View<'a>, typed: &str) -> Option<&'a KindInfo> {
+    let fitting = view.catalog().named(typed);
+    match fitting.split_first() {
+        None => {
+            if let Some(nearest) = view.catalog().nearest_name(typed) {
+                view.warn(Warning::new(
+                    "did_you_mean",
+                    format!("no kind is called {typed:?}: did you mean {nearest}?"),
+                ));
+            }
+        }
+        Some((chosen, others)) if !others.is_empty() && !kinds::is_event(&chosen.kind) => {
+            let others: Vec<_> = others.iter().map(|info| format!("{}.{}", info.plural, info.kind.group)).collect();
+            let message = format!("{typed:?} is taken as {}; it also fits {}", chosen.kind, others.join(", "));
+            view.warn(Warning::new("ambiguous_kind", message));
+        }
+        Some(_) => {}
+    }
+    fitting.first().copied()
+}
+
+impl Subject {
+    fn present(record: Arc<Object>) -> Self {
+        Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record) }
+    }
+
+    /// Looks for the subject with these coordinates.
+    pub fn at(view: &View<'_>, object: Ref) -> Self {
+        if kinds::is_event(&object.kind) {
+            return Self { object, state: SubjectState::Excluded, gap: None, record: None };
+        }
+        let lookup = view.subject(&object);
+        match &lookup {
+            Lookup::Absent => suggest_name(view, &object),
+            Lookup::Unseen(Blind::Gap(gap)) if gap.reason == GapReason::NotInSource => suggest_name(view, &object),
+            _ => {}
+        }
+        Self::from_lookup(object, lookup)
+    }
+
+    /// A name that no namespace has, as far as they could be listed.
+    fn nowhere(view: &View<'_>, object: Ref) -> Self {
+        let (_, reach) = view.tracking(|| view.list(&object.kind, ""));
+        let blind = reach.gaps.first().cloned().map(Blind::Gap).or((!reach.is_whole()).then_some(Blind::Denied));
+        Self::from_lookup(object, blind.map_or(Lookup::Absent, Lookup::Unseen))
+    }
+
+    fn from_lookup(object: Ref, lookup: Lookup) -> Self {
+        let (state, gap) = match lookup {
+            Lookup::Found(record) => return Self::present(record),
+            Lookup::Absent => (SubjectState::Absent, None),
+            Lookup::Unseen(Blind::Denied) => (SubjectState::Denied, None),
+            Lookup::Unseen(Blind::Gap(gap)) => (SubjectState::Unavailable, Some(gap)),
+        };
+        Self { object, state, gap, record: None }
+    }
+
+    /// Asks for the place where its children would be in the round that looks for the subject, which saves a round.
+    pub(crate) fn prefetch(&self, view: &View<'_>) {
+        if self.gap.as_ref().is_some_and(|gap| gap.reason == GapReason::SyncPending) {
+            view.sweep(&Area::of(&self.object.namespace));
+        }
+    }
+
+    /// Why it is not present, as a sentence.
+    pub fn complaint(&self) -> Option<String> {
+        let id = &self.object;
+        Some(match (self.state, self.gap.as_ref().map(|gap| gap.reason)) {
+            (SubjectState::Present, _) => return None,
+            (SubjectState::Absent, _) => format!("{id} does not exist"),
+            (SubjectState::Denied, _) => format!("you may not read {id}"),
+            (SubjectState::Excluded, _) => "Events take no part in ownership".into(),
+            (_, Some(GapReason::KindUnknown)) => format!("the cluster serves no kind called {}", id.kind),
+            (_, reason) => format!("{id} is {}", reason.unwrap_or(GapReason::ReadError).describe()),
+        })
+    }
+}
+
+fn suggest_name(view: &View<'_>, wanted: &Ref) {
+    let (neighbours, _) = view.apart(|| view.list(&wanted.kind, &wanted.namespace));
+    let names = || neighbours.iter().map(|object| object.id.name.as_str());
+    let lowered = wanted.name.to_lowercase();
+    if let Some(name) = closest(&lowered, names()).or_else(|| names().find(|name| name.starts_with(&lowered))) {
+        view.warn(Warning::about(wanted, "did_you_mean", format!("did you mean {name}?")));
+    }
+}

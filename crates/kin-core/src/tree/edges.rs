@@ -1,0 +1,110 @@
+//! The rows that go directly below one row of a tree.
+
+use std::sync::Arc;
+
+use super::{Link, Node, NodeState, TreeOptions};
+use crate::links::Follower;
+use crate::{Blind, Lookup, Object, Ref, ReferenceState, Str, View};
+
+pub(super) struct Edges<'v> {
+    pub(super) view: &'v View<'v>,
+    pub(super) options: &'v TreeOptions,
+    pub(super) follower: Follower<'v>,
+}
+
+impl Edges<'_> {
+    /// `reached_by` is the link above the object, and `above` the object at the other end of it.
+    pub(super) fn below(&mut self, object: &Object, reached_by: Option<Link>, above: Option<&Object>) -> Vec<Node> {
+        let mut rows = Vec::new();
+        // What an object uses is not part of it, so ownership is not followed from there.
+        if !matches!(reached_by, Some(Link::Uses | Link::UsedBy)) {
+            rows = if self.options.up { self.owners(object) } else { self.owned(object) };
+        }
+        if self.options.uses && reached_by != Some(Link::UsedBy) {
+            rows.extend(self.used(object, above.filter(|_| reached_by == Some(Link::Owner))));
+        }
+        if self.options.used_by && reached_by != Some(Link::Uses) {
+            let mut users = self.follower.users(object);
+            users.dedup_by(|a, b| a.0.id == b.0.id);
+            rows.extend(users.into_iter().map(|(user, link)| Node::of(user, Some(Link::UsedBy)).saying(link.how)));
+        }
+        rows
+    }
+
+    pub(super) fn owned(&self, object: &Object) -> Vec<Node> {
+        let children = self.view.children(object).into_iter();
+        let mut rows: Vec<_> = children.map(|(child, _)| Node::of(child, Some(Link::Owner))).collect();
+        if let Some(membership) = self.view.membership(object) {
+            rows.extend(membership.found.into_iter().map(|member| Node::of(member, Some(Link::Member))));
+            let unseen = [
+                (membership.missing, NodeState::Missing),
+                (membership.withheld, NodeState::Withheld),
+                (membership.unknown, NodeState::Unknown),
+            ];
+            for (ids, state) in unseen {
+                rows.extend(ids.into_iter().map(|id| Node::unseen(id, Link::Member, state)));
+            }
+        }
+        rows
+    }
+
+    fn owners(&self, object: &Object) -> Vec<Node> {
+        let row = |written| {
+            let reference = self.view.resolve(object, written);
+            let state = match reference.state {
+                ReferenceState::Found => {
+                    return Node::of(reference.owner.expect("a found reference has its owner"), Some(Link::Owner));
+                }
+                ReferenceState::Gone => NodeState::Gone,
+                ReferenceState::Replaced => NodeState::Replaced,
+                ReferenceState::Unresolvable => NodeState::Unresolvable,
+                ReferenceState::Unknown => NodeState::Unknown,
+                ReferenceState::Withheld => NodeState::Withheld,
+            };
+            Node::unseen(reference.target.unwrap_or_else(|| written.as_written()), Link::Owner, state)
+        };
+        object.owners.iter().map(row).collect()
+    }
+
+    /// Leaves out what `inherited_from` uses too: every Pod would repeat the links of its template.
+    fn used(&mut self, user: &Object, inherited_from: Option<&Object>) -> Vec<Node> {
+        let inherited = inherited_from.map_or_else(Vec::new, |above| self.follower.uses(above));
+        let mut uses = self.follower.uses(user);
+        uses.retain(|link| !inherited.contains(link));
+        uses.dedup_by(|a, b| (&a.target, &a.selector) == (&b.target, &b.selector));
+        let mut rows = Vec::new();
+        for link in uses {
+            let targets = self.follower.targets(&link).into_iter();
+            rows.extend(targets.map(|(id, lookup)| used_row(id, lookup).saying(link.how.clone())));
+        }
+        rows
+    }
+}
+
+fn used_row(id: Ref, lookup: Lookup) -> Node {
+    match lookup {
+        Lookup::Found(target) => Node::of(target, Some(Link::Uses)),
+        Lookup::Absent => Node::unseen(id, Link::Uses, NodeState::Missing),
+        Lookup::Unseen(Blind::Denied) => Node::unseen(id, Link::Uses, NodeState::Withheld),
+        Lookup::Unseen(Blind::Gap(_)) => Node::unseen(id, Link::Uses, NodeState::Unknown),
+    }
+}
+
+impl Node {
+    fn new(object: Ref, link: Option<Link>) -> Self {
+        let (how, state, health, record) = Default::default();
+        Self { object, depth: 0, link, how, state, health, repeat: false, cycle: false, record }
+    }
+
+    pub(super) fn of(record: Arc<Object>, link: Option<Link>) -> Self {
+        Self { record: Some(record.clone()), ..Self::new(record.id.clone(), link) }
+    }
+
+    fn unseen(object: Ref, link: Link, state: NodeState) -> Self {
+        Self { state: Some(state), ..Self::new(object, Some(link)) }
+    }
+
+    fn saying(self, how: Str) -> Self {
+        Self { how: Some(how), ..self }
+    }
+}

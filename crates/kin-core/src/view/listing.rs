@@ -1,0 +1,124 @@
+//! Reads many objects through a view.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Blind, Reach, View};
+use crate::{Gap, GapReason, GroupKind, KindInfo, Object, Reading, Str};
+
+/// Where a sweep of every kind looks.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Area {
+    Namespace(Str),
+    /// Every namespace, and the cluster-scoped kinds.
+    Everywhere,
+}
+
+impl Area {
+    /// One namespace, or everywhere when it is empty: where the children of an object in `namespace` can be.
+    pub(crate) fn of(namespace: &str) -> Self {
+        if namespace.is_empty() { Self::Everywhere } else { Self::Namespace(namespace.into()) }
+    }
+
+    fn namespace(&self) -> &str {
+        if let Self::Namespace(namespace) = self { namespace } else { "" }
+    }
+
+    fn holds(&self, info: &KindInfo) -> bool {
+        info.is_tracked()
+            && match self {
+                Self::Namespace(_) => info.namespaced,
+                Self::Everywhere => true,
+            }
+    }
+}
+
+impl View<'_> {
+    /// The objects of a kind in a namespace, or in all when it is empty, sorted.
+    /// A kind that the cluster does not serve has none.
+    pub fn list(&self, kind: &GroupKind, namespace: &str) -> Vec<Arc<Object>> {
+        let info = match self.watchable(kind, namespace) {
+            Ok(info) => info,
+            Err(gap) if gap.reason == GapReason::KindUnknown => return Vec::new(),
+            Err(gap) => {
+                self.note(kind, &Blind::Gap(gap));
+                return Vec::new();
+            }
+        };
+        let namespace = if info.namespaced { namespace } else { "" };
+        self.survey(kind, namespace, &mut self.reach.borrow_mut());
+        self.visible(self.graph.objects(kind, namespace))
+    }
+
+    /// Every object in an area, sorted.
+    pub(crate) fn everything(&self, area: &Area) -> Vec<Arc<Object>> {
+        self.sweep(area);
+        let kinds = self.catalog().iter().filter(|info| area.holds(info));
+        self.visible(kinds.flat_map(|info| self.graph.objects(&info.kind, area.namespace())))
+    }
+
+    /// Makes sure that every kind in an area has been read, and says what could not be.
+    pub(crate) fn sweep(&self, area: &Area) -> Rc<Reach> {
+        let known = self.sweeps.borrow().get(area).cloned();
+        let reach = known.unwrap_or_else(|| {
+            let reach = Rc::new(self.survey_area(area));
+            self.sweeps.borrow_mut().insert(area.clone(), reach.clone());
+            self.searched.borrow_mut().insert(area.namespace().into());
+            reach
+        });
+        // A view is asked about one area for each object in it, so a sweep is charged only while it is news.
+        let mut charged = self.reach.borrow_mut();
+        if charged.swept.insert(area.clone()) {
+            charged.absorb(&reach);
+        }
+        reach
+    }
+
+    /// The objects with a reference that bears the owner's UID, valid or not, sorted. Sweep first.
+    pub(crate) fn referring_to(&self, owner: &Object) -> Vec<Arc<Object>> {
+        let tracked = |object: &&Arc<Object>| self.catalog().get(&object.id.kind).is_some_and(KindInfo::is_tracked);
+        self.visible(owner.uid.iter().flat_map(|uid| self.graph.referring_to(uid)).filter(tracked))
+    }
+
+    pub(crate) fn visible<'o>(&self, objects: impl Iterator<Item = &'o Arc<Object>>) -> Vec<Arc<Object>> {
+        let mut objects: Vec<_> = objects.filter(|o| self.may_list(&o.id.kind, &o.id.namespace)).cloned().collect();
+        objects.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        objects
+    }
+
+    fn survey_area(&self, area: &Area) -> Reach {
+        let mut reach = Reach { gaps: self.graph.coverage.flaws.clone(), ..Reach::default() };
+        let mut kinds = 0;
+        for info in self.catalog().iter().filter(|info| area.holds(info)) {
+            self.survey(&info.kind, area.namespace(), &mut reach);
+            kinds += 1;
+        }
+        let left_out = reach.gaps.iter().filter(|gap| gap.reason == GapReason::NotInSource).count();
+        if left_out > 0 && self.graph.coverage.is_blank() {
+            reach.gaps.insert(Gap::everything(GapReason::NotInSource));
+        } else if left_out >= kinds {
+            reach.gaps.insert(Gap::new(GapReason::NotInSource, &GroupKind::default(), area.namespace()));
+        }
+        for (group, _) in self.catalog().unavailable() {
+            reach.gaps.insert(Gap::new(GapReason::GroupUnavailable, &GroupKind::new(group, ""), ""));
+        }
+        reach.gaps = reach.widest_gaps().into_iter().collect();
+        reach
+    }
+
+    fn survey(&self, kind: &GroupKind, namespace: &str, reach: &mut Reach) {
+        let Some(blind) = self.blindness(kind, namespace) else { return };
+        reach.note(kind, &blind);
+        if blind != Blind::Denied || !namespace.is_empty() {
+            return;
+        }
+        // The caller gets the namespaces that they may list, and so must hear of failures in those.
+        for (part, reading) in self.graph.coverage.readings(kind) {
+            if let Reading::Failed(reason) = reading
+                && (part.is_empty() || self.may_list(kind, part))
+            {
+                reach.gaps.insert(Gap::new(reason, kind, part));
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The graph as one caller may see it, for one question.
+//!
+//! Rules read only through a view. It hides what the caller may not read, notes every blind spot that a rule
+//! runs into, and lists what the source should fetch. An answer is final once no needs are left.
+
+mod access;
+mod inquiry;
+mod listing;
+mod lookup;
+mod reach;
+mod references;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use crate::{Answer, Catalog, Graph, GroupKind, Origin, Str, Warning};
+pub use inquiry::{Fetched, Inquiry, Need, Right};
+pub(crate) use listing::Area;
+pub use lookup::Lookup;
+pub use reach::Blind;
+pub(crate) use reach::Reach;
+pub use references::{Reference, ReferenceState};
+
+pub struct View<'a> {
+    graph: &'a Graph,
+    inquiry: &'a Inquiry,
+    needs: RefCell<BTreeSet<Need>>,
+    reach: RefCell<Reach>,
+    warnings: RefCell<BTreeSet<Warning>>,
+    /// The namespaces searched; the empty name stands for all.
+    searched: RefCell<BTreeSet<Str>>,
+    sweeps: RefCell<HashMap<Area, Rc<Reach>>>,
+    narrowed: OnceCell<bool>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(graph: &'a Graph, inquiry: &'a Inquiry) -> Self {
+        Self {
+            graph,
+            inquiry,
+            needs: RefCell::default(),
+            reach: RefCell::new(Reach { gaps: graph.coverage.flaws.clone(), ..Reach::default() }),
+            warnings: RefCell::default(),
+            searched: RefCell::default(),
+            sweeps: RefCell::default(),
+            narrowed: OnceCell::new(),
+        }
+    }
+
+    pub fn catalog(&self) -> &'a Catalog {
+        &self.graph.catalog
+    }
+
+    pub fn origin(&self) -> &'a Origin {
+        &self.graph.origin
+    }
+
+    /// Puts `body` in the envelope of everything that was read for it, or says what to fetch before asking again.
+    pub fn answer<T>(self, body: T) -> Result<Answer<T>, Vec<Need>> {
+        let narrowed = self.is_narrowed();
+        if self.is_waiting() {
+            return Err(self.needs.into_inner().into_iter().collect());
+        }
+        let (reach, searched) = (self.reach.into_inner(), self.searched.into_inner());
+        Ok(Answer {
+            api_version: "kin/v1",
+            source: self.graph.origin.clone(),
+            scope: (!searched.is_empty() && !searched.contains("")).then(|| searched.into_iter().collect()),
+            gaps: reach.widest_gaps(),
+            narrowed: narrowed || !reach.denied.is_empty(),
+            denied: reach.denied.into_iter().collect(),
+            warnings: self.graph.warnings.iter().cloned().chain(self.warnings.into_inner()).collect(),
+            body,
+        })
+    }
+
+    pub fn warn(&self, warning: Warning) {
+        self.warnings.borrow_mut().insert(warning);
+    }
+
+    /// This round's answer will be thrown away, so costly work that asks for nothing new can wait.
+    pub fn is_waiting(&self) -> bool {
+        !self.needs.borrow().is_empty()
+    }
+
+    fn need(&self, need: Need) {
+        self.needs.borrow_mut().insert(need);
+    }
+
+    pub(crate) fn note(&self, kind: &GroupKind, blind: &Blind) {
+        self.reach.borrow_mut().note(kind, blind);
+    }
+
+    /// Runs `read`, and returns its blind spots instead of charging them to the answer.
+    pub(crate) fn apart<T>(&self, read: impl FnOnce() -> T) -> (T, Reach) {
+        let outer = self.reach.take();
+        let result = read();
+        (result, self.reach.replace(outer))
+    }
+
+    /// Runs `read`, and returns its blind spots as well as charging them to the answer.
+    pub(crate) fn tracking<T>(&self, read: impl FnOnce() -> T) -> (T, Reach) {
+        let (result, reach) = self.apart(read);
+        self.reach.borrow_mut().absorb(&reach);
+        (result, reach)
+    }
+}

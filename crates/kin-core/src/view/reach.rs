@@ -1,0 +1,67 @@
+//! The record of what a question could not see.
+
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
+
+use super::Area;
+use crate::{Gap, GroupKind};
+
+/// Why something could not be seen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Blind {
+    /// The caller may not read it.
+    Denied,
+    Gap(Gap),
+}
+
+impl Blind {
+    pub fn gap(&self) -> Option<&Gap> {
+        match self {
+            Self::Denied => None,
+            Self::Gap(gap) => Some(gap),
+        }
+    }
+
+    /// Completes the sentence "It is …".
+    pub fn describe(&self) -> &'static str {
+        self.gap().map_or("not yours to read", |gap| gap.reason.describe())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reach {
+    pub(crate) gaps: BTreeSet<Gap>,
+    pub(crate) denied: BTreeSet<GroupKind>,
+    /// The areas whose blind spots are already among these.
+    pub(super) swept: HashSet<Area>,
+}
+
+impl Reach {
+    pub(crate) fn note(&mut self, kind: &GroupKind, blind: &Blind) {
+        match blind {
+            Blind::Denied => self.denied.insert(kind.clone()),
+            Blind::Gap(gap) => self.gaps.insert(gap.clone()),
+        };
+    }
+
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.gaps.extend(other.gaps.iter().cloned());
+        self.denied.extend(other.denied.iter().cloned());
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.gaps.is_empty() && self.denied.is_empty()
+    }
+
+    /// The gaps, less those that a wider one of the same reason covers.
+    pub(crate) fn widest_gaps(&self) -> Vec<Gap> {
+        let any = GroupKind::default();
+        let covered = |gap: &Gap| {
+            let wider = [(&any, ""), (&any, gap.namespace.as_str()), (&gap.kind, "")];
+            let mut wider = wider.into_iter().map(|(kind, namespace)| Gap::new(gap.reason, kind, namespace));
+            wider.any(|wider| wider != *gap && self.gaps.contains(&wider))
+        };
+        self.gaps.iter().filter(|gap| !covered(gap)).cloned().collect()
+    }
+}
