@@ -1,0 +1,169 @@
+//! Decides what each document of a dump is, and puts the objects in the graph.
+
+use std::collections::HashMap;
+
+use kin_core::{Document, Extractor, Graph, Object, Ref, kinds};
+use serde_json::Value;
+
+use super::Keep;
+use super::kinds::{Kinds, looks_like_definition};
+use crate::json::Piece;
+
+pub(super) struct Collector<'a> {
+    extractor: &'a Extractor,
+    keep: Option<&'a Keep>,
+    graph: Graph,
+    kinds: Kinds,
+    manifests: HashMap<Ref, Box<str>>,
+    /// Items that wait for the kind of their list, which can come after them.
+    kindless: Vec<Document>,
+    pub(super) file: FileTally,
+}
+
+/// What the current file has held so far.
+#[derive(Default)]
+pub(super) struct FileTally {
+    pub(super) has_kubernetes_data: bool,
+    /// Documents that are something else.
+    pub(super) foreign: usize,
+    /// Why some of its objects are missing from the graph.
+    pub(super) loss: Option<String>,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(extractor: &'a Extractor, keep: Option<&'a Keep>) -> Self {
+        let (graph, kinds, manifests, kindless, file) = Default::default();
+        Self { extractor, keep, graph, kinds, manifests, kindless, file }
+    }
+
+    pub(super) fn add(&mut self, piece: Piece) {
+        match piece {
+            Piece::Item(item) if item.kind.is_empty() || item.api_version.is_empty() => self.kindless.push(item),
+            Piece::Item(item) => self.document(item),
+            Piece::Document(mut document) => {
+                document.items.append(&mut self.kindless);
+                self.document(document);
+            }
+        }
+    }
+
+    pub(super) fn end_file(&mut self) -> FileTally {
+        self.kindless.clear();
+        std::mem::take(&mut self.file)
+    }
+
+    fn document(&mut self, mut document: Document) {
+        let is_named = !document.metadata().id.name.is_empty();
+        if document.kind.is_empty() && is_named && looks_like_definition(&document) {
+            document.api_version = "apiextensions.k8s.io/v1".into();
+            document.kind = kinds::DEFINITION.kind.clone();
+        }
+        if self.kinds.discover(&document) {
+            self.file.has_kubernetes_data = true;
+        } else if is_named && !document.kind.is_empty() && !document.api_version.is_empty() && !is_typed_list(&document)
+        {
+            self.object(document);
+        } else if document.is_list {
+            self.list(document);
+        } else if let Some(object) = document.event_object.take() {
+            self.watch_event(document.body["type"].as_str().unwrap_or(""), *object);
+        } else if is_named && (document.metadata().uid.is_some() || !document.kind.is_empty()) {
+            let missing = if document.kind.is_empty() { "kind" } else { "apiVersion" };
+            self.file.loss.get_or_insert(format!("the object {:?} has no {missing}", document.metadata().id.name));
+        } else if document.body.is_object() {
+            self.file.foreign += 1;
+        }
+    }
+
+    fn list(&mut self, list: Document) {
+        self.file.has_kubernetes_data |= list.kind.ends_with("List") || list.items.is_empty();
+        if list.continue_token().is_some() {
+            self.file.loss.get_or_insert("it holds only one page of a longer list".into());
+        }
+        let item_kind = list.kind.strip_suffix("List").unwrap_or("");
+        // The items of a metadata list do not say what they are, and neither does the list.
+        let is_metadata = item_kind == "PartialObjectMetadata";
+        for mut item in list.items {
+            if item.kind.is_empty() && !is_metadata {
+                item.kind = item_kind.into();
+            }
+            if item.api_version.is_empty() && !item_kind.is_empty() {
+                item.api_version = list.api_version.clone();
+            }
+            self.document(item);
+        }
+    }
+
+    fn watch_event(&mut self, event: &str, object: Document) {
+        match event {
+            "ADDED" | "MODIFIED" => self.document(object),
+            "DELETED" => {
+                let id =
+                    object.group_kind().at(object.metadata().id.namespace.clone(), object.metadata().id.name.clone());
+                self.kinds.see(&object);
+                self.graph.remove(&id);
+                self.file.has_kubernetes_data = true;
+            }
+            "BOOKMARK" => {}
+            "ERROR" => drop(self.file.loss.get_or_insert("the watch ended with an error".into())),
+            _ => self.file.foreign += 1,
+        }
+    }
+
+    fn object(&mut self, document: Document) {
+        self.file.has_kubernetes_data = true;
+        if document.kind == "PartialObjectMetadata" {
+            self.file.loss.get_or_insert("its objects are bare metadata, which does not give their kind".into());
+            return;
+        }
+        self.kinds.see(&document);
+        let manifest = self.keep.map(|_| manifest(&document));
+        let object = self.extractor.object(document);
+        if kinds::is_event(&object.id.kind) || self.graph.get(&object.id).is_some_and(|known| is_newer(known, &object))
+        {
+            return;
+        }
+        if let Some(manifest) = manifest.filter(|_| self.keep.is_some_and(|keep| keep(&object.id))) {
+            self.manifests.insert(object.id.clone(), manifest.to_string().into());
+        }
+        self.graph.upsert(object);
+    }
+
+    pub(super) fn finish(mut self) -> (Graph, HashMap<Ref, Box<str>>) {
+        self.graph.catalog = self.kinds.into_catalog();
+        // Charts often write a namespace on a cluster-scoped object, and the API server drops it.
+        let cluster_scoped = self.graph.catalog.iter().filter(|info| !info.namespaced);
+        let objects = cluster_scoped.flat_map(|info| self.graph.objects(&info.kind, ""));
+        let mut misplaced: Vec<_> = objects.filter(|object| !object.id.namespace.is_empty()).cloned().collect();
+        misplaced.sort_by(|a, b| a.id.cmp(&b.id));
+        for written in misplaced {
+            self.graph.remove(&written.id);
+            let mut object = Object::clone(&written);
+            object.id.namespace = "".into();
+            if !self.graph.get(&object.id).is_some_and(|known| is_newer(known, &object)) {
+                if let Some(manifest) = self.manifests.remove(&written.id) {
+                    self.manifests.insert(object.id.clone(), manifest);
+                }
+                self.graph.upsert(object);
+            }
+        }
+        (self.graph, self.manifests)
+    }
+}
+
+/// A custom resource can have `items`, or a kind that ends in `List`, but a list has both.
+fn is_typed_list(document: &Document) -> bool {
+    document.is_list && document.kind.ends_with("List")
+}
+
+/// Of two copies that are equally new, the later one in the files wins.
+fn is_newer(known: &Object, other: &Object) -> bool {
+    (known.resource_version, known.created) > (other.resource_version, other.created)
+}
+
+fn manifest(document: &Document) -> Value {
+    let mut manifest = document.body.clone();
+    manifest["apiVersion"] = document.api_version.as_str().into();
+    manifest["kind"] = document.kind.as_str().into();
+    manifest
+}

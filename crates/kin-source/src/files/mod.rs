@@ -1,0 +1,114 @@
+//! Reads dumps: files, folders and standard input.
+
+mod collect;
+mod input;
+mod kinds;
+mod parse;
+mod yaml;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Warning};
+
+use crate::syntax::SyntaxError;
+use collect::{Collector, FileTally};
+pub use input::open_text;
+use input::{Input, inputs};
+use parse::Event;
+
+/// Chooses the objects whose whole manifest is kept.
+pub type Keep = Box<dyn Fn(&Ref) -> bool + Send + Sync>;
+
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Files {
+    /// Files, folders, or `-` for standard input.
+    pub paths: Vec<PathBuf>,
+    /// They hold every object of the cluster.
+    pub complete: bool,
+    /// Keeping any manifest makes reading several times slower.
+    pub keep: Option<Keep>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {message}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+pub struct FileError {
+    path: PathBuf,
+    line: Option<usize>,
+    message: String,
+}
+
+impl Files {
+    pub fn new(paths: Vec<PathBuf>) -> Self {
+        Self { paths, ..Self::default() }
+    }
+
+    /// The graph, and the kept manifests as JSON.
+    pub(crate) fn read(&self, extractor: &Extractor) -> Result<(Graph, HashMap<Ref, Box<str>>), FileError> {
+        let mut extractor = extractor.clone().also_reading(kinds::READS);
+        if self.keep.is_some() {
+            extractor = extractor.keeping_manifests();
+        }
+        let inputs: Vec<Input> = self.paths.iter().flat_map(|path| inputs(path)).collect();
+        let mut collector = Collector::new(&extractor, self.keep.as_ref());
+        let mut report = Report::default();
+        let parsed = parse::parse(&inputs, &extractor, |event| match event {
+            Event::Piece(piece) => collector.add(*piece),
+            Event::End(at, outcome) => report.add(&inputs[at], outcome, collector.end_file()),
+        });
+        let about_all =
+            |message| FileError { path: self.paths.first().cloned().unwrap_or_default(), line: None, message };
+        parsed.map_err(|error| about_all(error.to_string()))?;
+        if let Some(error) = report.fatal {
+            return Err(error);
+        } else if !report.has_kubernetes_data && !report.has_loss {
+            return Err(about_all("no Kubernetes objects here: each needs apiVersion, kind and metadata.name".into()));
+        }
+        let (mut graph, manifests) = collector.finish();
+        graph.origin.files = self.paths.iter().map(|path| path.display().to_string()).collect();
+        graph.warnings = report.warnings;
+        if report.has_loss {
+            graph.coverage.flaws.insert(Gap::everything(GapReason::ReadError));
+        } else if self.complete {
+            graph.coverage.extent = Extent::Whole;
+            graph.catalog.close();
+        }
+        Ok((graph, manifests))
+    }
+}
+
+#[derive(Default)]
+struct Report {
+    has_kubernetes_data: bool,
+    has_loss: bool,
+    warnings: Vec<Warning>,
+    fatal: Option<FileError>,
+}
+
+impl Report {
+    fn add(&mut self, input: &Input, outcome: Result<(), SyntaxError>, tally: FileTally) {
+        let error = |line, message| FileError { path: input.path.clone(), line, message };
+        self.has_kubernetes_data |= tally.has_kubernetes_data;
+        let is_fatal = !input.in_folder && (outcome.is_err() || !tally.has_kubernetes_data);
+        let loss =
+            outcome.err().map(|fault| error(fault.line, fault.message)).or(tally.loss.map(|why| error(None, why)));
+        match loss {
+            Some(loss) if is_fatal => drop(self.fatal.get_or_insert(loss)),
+            Some(loss) => {
+                self.has_loss = true;
+                self.warnings.push(Warning::new("broken_file", loss.to_string()));
+            }
+            None if tally.foreign > 0 && !input.in_folder => {
+                let message =
+                    format!("passed over {} without apiVersion, kind and metadata.name", documents(tally.foreign));
+                self.warnings.push(Warning::new("skipped_document", error(None, message).to_string()));
+            }
+            None => {}
+        }
+    }
+}
+
+fn documents(count: usize) -> String {
+    if count == 1 { "a document".into() } else { format!("{count} documents") }
+}

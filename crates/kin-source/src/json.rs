@@ -1,0 +1,248 @@
+//! Splits JSON into documents as it arrives, holding one object at a time however long a list is.
+
+use kin_core::{Document, Extractor};
+use serde::de::{DeserializeSeed, IgnoredAny};
+
+use crate::syntax::{SyntaxError, without_values};
+
+/// etcd stores objects of 1.5 MiB at most, and indentation can multiply that.
+const MAX_OBJECT_BYTES: usize = 64 << 20;
+/// Parsing waits for this much, so that little is lost to an object that is cut off at the end.
+const WINDOW_BYTES: usize = 256 << 10;
+
+pub(crate) enum Piece {
+    /// An entry of the list that the next `Document` ends.
+    Item(Document),
+    Document(Document),
+}
+
+#[derive(Default)]
+pub(crate) struct JsonStream {
+    buffer: Vec<u8>,
+    /// How much to gather before the next attempt.
+    wanted: usize,
+    lines_consumed: usize,
+    position: Position,
+    /// The members of a large document other than `items`, as JSON without the closing brace.
+    other_members: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Position {
+    #[default]
+    BetweenDocuments,
+    /// `kubectl cluster-info dump` puts container logs between its lists.
+    InLogs,
+    InObject {
+        first: bool,
+    },
+    InArray {
+        first: bool,
+        is_items: bool,
+    },
+}
+
+enum Stop {
+    NeedMore,
+    Fault { offset: usize, message: String },
+}
+
+impl JsonStream {
+    pub(crate) fn feed(
+        &mut self,
+        bytes: &[u8],
+        extractor: &Extractor,
+        sink: &mut impl FnMut(Piece),
+    ) -> Result<(), SyntaxError> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() < self.wanted.max(WINDOW_BYTES) {
+            return Ok(());
+        }
+        self.drain(extractor, sink)?;
+        if self.buffer.len() + self.other_members.len() > MAX_OBJECT_BYTES {
+            return Err(self.fault(0, "an object is larger than the limit of 64 MiB".into()));
+        }
+        // Doubling keeps the work on one large object linear.
+        self.wanted = (self.buffer.len() * 2).min(MAX_OBJECT_BYTES + 1);
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, extractor: &Extractor, sink: &mut impl FnMut(Piece)) -> Result<(), SyntaxError> {
+        self.drain(extractor, sink)?;
+        match self.position {
+            Position::InLogs => Ok(()),
+            Position::BetweenDocuments if self.buffer.trim_ascii().is_empty() => Ok(()),
+            _ => Err(self.fault(self.buffer.trim_ascii_end().len(), "the JSON is cut off".into())),
+        }
+    }
+
+    fn drain(&mut self, extractor: &Extractor, sink: &mut impl FnMut(Piece)) -> Result<(), SyntaxError> {
+        let buffer = std::mem::take(&mut self.buffer);
+        let mut done = 0;
+        let stop = loop {
+            done = buffer.len() - buffer[done..].trim_ascii_start().len();
+            let mut cursor = Cursor { bytes: &buffer, at: done };
+            match self.step(&mut cursor, extractor, sink) {
+                Ok(()) => done = cursor.at,
+                Err(stop) => break stop,
+            }
+        };
+        self.buffer = buffer;
+        if let Stop::Fault { offset, message } = stop {
+            return Err(self.fault(offset, message));
+        }
+        self.lines_consumed += newlines(&self.buffer[..done]);
+        self.buffer.drain(..done);
+        Ok(())
+    }
+
+    /// Takes one value or bracket, or changes nothing.
+    fn step(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        extractor: &Extractor,
+        sink: &mut impl FnMut(Piece),
+    ) -> Result<(), Stop> {
+        let next = cursor.peek()?;
+        match self.position {
+            Position::BetweenDocuments if cursor.take(b"---") => {}
+            Position::BetweenDocuments if cursor.take(b"==== START logs") => self.position = Position::InLogs,
+            Position::BetweenDocuments if cursor.take(b"[") => {
+                self.position = Position::InArray { first: true, is_items: false };
+            }
+            Position::BetweenDocuments => match cursor.value(extractor.seed()) {
+                Ok(document) => sink(Piece::Document(document)),
+                Err(Stop::NeedMore) if cursor.at == 0 && cursor.take(b"{") => {
+                    self.other_members = b"{".to_vec();
+                    self.position = Position::InObject { first: true };
+                }
+                Err(Stop::Fault { .. }) if next != b'{' && !cursor.rest().contains(&b'\n') => {
+                    return Err(Stop::NeedMore);
+                }
+                Err(stop) => return Err(stop),
+            },
+            Position::InLogs => {
+                let line = &cursor.rest()[..=memchr::memchr(b'\n', cursor.rest()).ok_or(Stop::NeedMore)?];
+                if memchr::memmem::find(line, b"==== END logs").is_some() {
+                    self.position = Position::BetweenDocuments;
+                }
+                cursor.at += line.len();
+            }
+            Position::InObject { .. } if cursor.take(b"}") => {
+                self.other_members.push(b'}');
+                let members = std::mem::take(&mut self.other_members);
+                let document =
+                    Cursor { bytes: &members, at: 0 }.value(extractor.seed()).map_err(|stop| match stop {
+                        Stop::Fault { message, .. } => Stop::Fault { offset: cursor.at, message },
+                        Stop::NeedMore => Stop::NeedMore,
+                    })?;
+                sink(Piece::Document(document));
+                self.position = Position::BetweenDocuments;
+            }
+            Position::InObject { first } => self.member(cursor, first)?,
+            Position::InArray { is_items: true, .. } if cursor.take(b"]") => {
+                self.position = Position::InObject { first: false };
+            }
+            Position::InArray { .. } if cursor.take(b"]") => {
+                let mut array = Document::default();
+                array.is_list = true;
+                sink(Piece::Document(array));
+                self.position = Position::BetweenDocuments;
+            }
+            Position::InArray { first, is_items } => {
+                if !first {
+                    cursor.expect(b',')?;
+                }
+                let item = cursor.value(extractor.seed())?;
+                cursor.peek()?;
+                sink(Piece::Item(item));
+                self.position = Position::InArray { first: false, is_items };
+            }
+        }
+        Ok(())
+    }
+
+    fn member(&mut self, cursor: &mut Cursor<'_>, first: bool) -> Result<(), Stop> {
+        let start = cursor.at;
+        if !first {
+            cursor.expect(b',')?;
+        }
+        let key = cursor.value(std::marker::PhantomData::<String>)?;
+        cursor.expect(b':')?;
+        if key == "items" && cursor.peek()? == b'[' {
+            cursor.at += 1;
+            self.other_members.extend_from_slice(&cursor.bytes[start..cursor.at]);
+            self.other_members.push(b']');
+            self.position = Position::InArray { first: true, is_items: true };
+        } else {
+            cursor.value(std::marker::PhantomData::<IgnoredAny>)?;
+            // A number is only known to be whole once something follows it.
+            cursor.peek()?;
+            self.other_members.extend_from_slice(&cursor.bytes[start..cursor.at]);
+            self.position = Position::InObject { first: false };
+        }
+        Ok(())
+    }
+
+    fn fault(&self, offset: usize, message: String) -> SyntaxError {
+        SyntaxError { line: Some(self.lines_consumed + newlines(&self.buffer[..offset]) + 1), message }
+    }
+}
+
+fn newlines(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
+}
+
+struct Cursor<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.at..]
+    }
+
+    fn peek(&mut self) -> Result<u8, Stop> {
+        self.at = self.bytes.len() - self.rest().trim_ascii_start().len();
+        self.rest().first().copied().ok_or(Stop::NeedMore)
+    }
+
+    fn take(&mut self, text: &[u8]) -> bool {
+        let found = self.rest().starts_with(text);
+        self.at += if found { text.len() } else { 0 };
+        found
+    }
+
+    fn expect(&mut self, byte: u8) -> Result<(), Stop> {
+        if self.peek()? != byte {
+            return Err(Stop::Fault { offset: self.at, message: format!("expected `{}`", char::from(byte)) });
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    fn value<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Stop> {
+        let mut deserializer = serde_json::Deserializer::from_slice(self.rest());
+        let outcome = seed.deserialize(&mut deserializer);
+        let end = self.at + deserializer.into_iter::<IgnoredAny>().byte_offset();
+        match outcome {
+            Ok(value) => {
+                self.at = end;
+                Ok(value)
+            }
+            // A number that is cut off at the end of the window reads as an invalid one.
+            Err(error) if error.is_eof() || (error.is_syntax() && end >= self.bytes.len()) => Err(Stop::NeedMore),
+            Err(error) => {
+                let line_start =
+                    error.line().checked_sub(2).and_then(|n| memchr::memchr_iter(b'\n', self.rest()).nth(n));
+                let message = error.to_string();
+                let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+                Err(Stop::Fault {
+                    offset: self.at + line_start.map_or(0, |at| at + 1),
+                    message: without_values(message),
+                })
+            }
+        }
+    }
+}

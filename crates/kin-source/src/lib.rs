@@ -1,0 +1,12 @@
+//! Turns Kubernetes clusters and dumps into kin's graph.
+
+mod discovery;
+mod files;
+mod json;
+mod live;
+mod source;
+mod syntax;
+
+pub use files::{FileError, Files, Keep, open_text};
+pub use live::{ConnectError, Connection, Progress};
+pub use source::{ManifestError, Source};

@@ -1,0 +1,116 @@
+//! Finds the cluster and the credentials as kubectl does.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kin_core::{Origin, Str};
+use kube::Config;
+use kube::config::{ExecInteractiveMode, KubeConfigOptions, Kubeconfig, KubeconfigError};
+
+use super::ConnectError;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Connection {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub impersonate: Option<String>,
+    pub impersonate_groups: Vec<String>,
+    /// For one request with its retries; zero waits for ever. Without it, only silence ends a request.
+    pub request_timeout: Option<Duration>,
+    /// List from etcd's current state instead of the watch cache.
+    pub consistent: bool,
+    /// Standard input carries something else, so a credential plugin must not prompt on it.
+    pub stdin_is_taken: bool,
+}
+
+pub(super) struct Loaded {
+    pub(super) config: Config,
+    pub(super) origin: Origin,
+    /// The namespaces of the contexts for this cluster, where a user who cannot list namespaces may have rights.
+    pub(super) known_namespaces: Vec<Str>,
+}
+
+pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError> {
+    let mut origin = Origin::default();
+    let mut known_namespaces = Vec::new();
+    let mut config = match merged_kubeconfig(connection)? {
+        Some(kubeconfig) => {
+            let name =
+                connection.context.clone().or(kubeconfig.current_context.clone()).filter(|name| !name.is_empty());
+            let name = name.ok_or(ConnectError::NoContext)?;
+            let Some(chosen) = kubeconfig.contexts.iter().find(|context| context.name == name) else {
+                let known = kubeconfig.contexts.iter().map(|context| context.name.clone()).collect();
+                return Err(ConnectError::UnknownContext { name, known });
+            };
+            let cluster = chosen.context.as_ref().map(|context| &context.cluster);
+            let siblings =
+                kubeconfig.contexts.iter().flat_map(|named| &named.context).filter(|c| Some(&c.cluster) == cluster);
+            known_namespaces.extend(siblings.flat_map(|context| &context.namespace).map(Str::from));
+            origin.context = Some(name.clone());
+            let options = KubeConfigOptions { context: Some(name), ..KubeConfigOptions::default() };
+            Config::from_custom_kubeconfig(kubeconfig, &options)
+                .await
+                .map_err(|e| ConnectError::Kubeconfig(e.to_string()))?
+        }
+        None if connection.context.is_some() => return Err(ConnectError::NoKubeconfig),
+        None => Config::incluster().map_err(|_| ConnectError::NoKubeconfig)?,
+    };
+    known_namespaces.push(config.default_namespace.as_str().into());
+    origin.server = Some(without_credentials(&config.cluster_url));
+    if connection.impersonate.is_some() {
+        config.auth_info.impersonate = connection.impersonate.clone();
+    }
+    if !connection.impersonate_groups.is_empty() {
+        config.auth_info.impersonate_groups = Some(connection.impersonate_groups.clone());
+    }
+    if let Some(plugin) = config.auth_info.exec.as_mut().filter(|_| connection.stdin_is_taken) {
+        plugin.interactive_mode = Some(ExecInteractiveMode::Never);
+    }
+    // kube would retry a dead API for minutes. kin retries under its own deadline.
+    config.default_retry = false;
+    let agent = http::HeaderValue::from_static(concat!("kin/", env!("CARGO_PKG_VERSION")));
+    config.headers.push((http::header::USER_AGENT, agent));
+    Ok(Loaded { config, origin, known_namespaces })
+}
+
+/// `None` only when there is no file at all: a faulty one must not send kin to the cluster that it runs in.
+fn merged_kubeconfig(connection: &Connection) -> Result<Option<Kubeconfig>, ConnectError> {
+    if let Some(path) = &connection.kubeconfig {
+        return read(path).map(Some);
+    }
+    let listed = std::env::var_os("KUBECONFIG").filter(|paths| !paths.is_empty());
+    let paths: Vec<PathBuf> = match &listed {
+        Some(paths) => std::env::split_paths(paths).collect(),
+        None => std::env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
+    };
+    let mut merged: Option<Kubeconfig> = None;
+    for path in paths.iter().filter(|path| path.exists()) {
+        let next = merged.unwrap_or_default().merge(read(path)?);
+        merged = Some(next.map_err(|error| ConnectError::Kubeconfig(error.to_string()))?);
+    }
+    match (merged, listed) {
+        (None, Some(paths)) => Err(ConnectError::Kubeconfig(format!("KUBECONFIG names no file: {}", paths.display()))),
+        (merged, _) => Ok(merged),
+    }
+}
+
+fn read(path: &Path) -> Result<Kubeconfig, ConnectError> {
+    Kubeconfig::read_from(path).map_err(|error| {
+        ConnectError::Kubeconfig(match error {
+            // The parser's own message quotes the neighbouring lines, which hold credentials.
+            KubeconfigError::Parse(fault) => {
+                let line = fault.location().map(|place| format!(":{}", place.line())).unwrap_or_default();
+                format!("{}{line} is not a valid kubeconfig", path.display())
+            }
+            KubeconfigError::ReadConfig(cause, _) => format!("{}: {cause}", path.display()),
+            other => format!("{}: {other}", path.display()),
+        })
+    })
+}
+
+fn without_credentials(url: &http::Uri) -> String {
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    let host = authority.rsplit('@').next().unwrap_or("");
+    format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'))
+}

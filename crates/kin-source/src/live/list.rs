@@ -1,0 +1,129 @@
+//! Lists one place.
+
+use bytes::Bytes;
+use http::StatusCode;
+use kin_core::{Document, Extractor, KindInfo, Object};
+
+use super::protobuf::MetadataList;
+use super::request::{Call, Decoder, Failure, JSON, garbled};
+use super::{Cluster, paths};
+use crate::json::{JsonStream, Piece};
+
+/// Aggregated APIs may offer neither protobuf nor metadata alone.
+const METADATA_LIST: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,\
+    application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+
+/// A consistent list can go to etcd, and pages bound what the server holds for it.
+const PAGE_SIZE: usize = 5000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Metadata,
+    Facts,
+}
+
+#[derive(Default)]
+pub(crate) struct Page {
+    pub(crate) objects: Vec<Object>,
+    pub(crate) resource_version: u64,
+    pub(super) continue_token: Option<String>,
+}
+
+impl Cluster {
+    /// All of a place, or a failure: never a part.
+    pub(crate) async fn list(&self, info: &KindInfo, namespace: &str, detail: Detail) -> Result<Page, Failure> {
+        let collection = paths::collection(info, namespace);
+        let page = async |query: String| {
+            let accept = if detail == Detail::Metadata { METADATA_LIST } else { JSON };
+            let decoder = |content_type: &str| match content_type.contains("protobuf") {
+                true => ListDecoder::Protobuf(MetadataList::new(&info.kind)),
+                false => ListDecoder::Json(JsonStream::default(), JsonList::new(info, &self.extractor, detail)),
+            };
+            self.send(&Call::get(&format!("{collection}{query}"), accept), decoder).await
+        };
+        let limit = format!("?limit={PAGE_SIZE}");
+        let mut all = page(if self.consistent { limit.clone() } else { "?resourceVersion=0".into() }).await?;
+        while let Some(token) = all.continue_token.take() {
+            match page(format!("{limit}&continue={}", paths::escaped(&token))).await {
+                Ok(next) if next.continue_token.as_ref() == Some(&token) => return Err(garbled(())),
+                Ok(next) => {
+                    all.objects.extend(next.objects);
+                    all.continue_token = next.continue_token;
+                }
+                // The token in the refusal would resume at a later version, and mix two states of the cluster.
+                Err(Failure::Status(StatusCode::GONE)) => {
+                    let whole = page(String::new()).await?;
+                    return if whole.continue_token.is_none() { Ok(whole) } else { Err(garbled(())) };
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// The record of an object that the cluster sent. It has the kind that was asked for, whatever it calls itself.
+pub(crate) fn record(mut document: Document, info: &KindInfo, extractor: &Extractor, detail: Detail) -> Object {
+    if detail == Detail::Facts {
+        (document.api_version, document.kind) = (info.api_version().into(), info.kind.kind.clone());
+        return extractor.object(document);
+    }
+    let mut object = document.metadata().clone();
+    object.id.kind = info.kind.clone();
+    object
+}
+
+enum ListDecoder<'a> {
+    Protobuf(MetadataList<'a>),
+    Json(JsonStream, JsonList<'a>),
+}
+
+struct JsonList<'a> {
+    info: &'a KindInfo,
+    extractor: &'a Extractor,
+    detail: Detail,
+    page: Page,
+    is_whole: bool,
+}
+
+impl<'a> JsonList<'a> {
+    fn new(info: &'a KindInfo, extractor: &'a Extractor, detail: Detail) -> Self {
+        Self { info, extractor, detail, page: Page::default(), is_whole: false }
+    }
+
+    fn add(&mut self, piece: Piece) {
+        match piece {
+            Piece::Item(item) => self.page.objects.push(record(item, self.info, self.extractor, self.detail)),
+            Piece::Document(list) => {
+                self.is_whole = list.is_list && list.kind.ends_with("List");
+                self.page.resource_version = list.metadata().resource_version;
+                self.page.continue_token = list.continue_token().map(String::from);
+                list.items.into_iter().for_each(|item| self.add(Piece::Item(item)));
+            }
+        }
+    }
+}
+
+impl Decoder for ListDecoder<'_> {
+    type Output = Page;
+
+    fn feed(&mut self, chunk: Bytes) -> Result<(), Failure> {
+        match self {
+            Self::Protobuf(list) => list.feed(chunk),
+            Self::Json(stream, list) => {
+                stream.feed(&chunk, list.extractor, &mut |piece| list.add(piece)).map_err(garbled)
+            }
+        }
+    }
+
+    fn finish(self) -> Result<Page, Failure> {
+        let page = match self {
+            Self::Protobuf(list) => list.finish()?,
+            Self::Json(stream, mut list) => {
+                stream.finish(list.extractor, &mut |piece| list.add(piece)).map_err(garbled)?;
+                list.is_whole.then_some(list.page).ok_or_else(|| garbled(()))?
+            }
+        };
+        if page.objects.iter().any(|object| object.id.name.is_empty()) { Err(garbled(())) } else { Ok(page) }
+    }
+}

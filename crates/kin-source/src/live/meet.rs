@@ -1,0 +1,112 @@
+//! Meets a question's needs, each batch at once.
+
+use futures_util::future::{join, join_all};
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use http::StatusCode;
+use kin_core::{GapReason, Graph, Inquiry, KindInfo, Need, Place, Reading, Str, Warning, kinds};
+
+use super::Cluster;
+use super::list::Detail;
+use super::objects::batches;
+use super::request::Failure;
+
+impl Cluster {
+    /// Every need gets an outcome, if only a failure, so that none is asked for twice.
+    pub(crate) async fn meet(&self, needs: Vec<Need>, graph: &mut Graph, inquiry: &mut Inquiry) {
+        let (mut lists, mut confirmations, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
+        let info = |kind| graph.catalog.get(kind).cloned().unwrap_or_default();
+        let everywhere: Vec<_> =
+            needs.iter().filter_map(listed_place).filter(|place| place.namespace.is_empty()).collect();
+        for need in &needs {
+            match need {
+                Need::List(place)
+                    if !place.namespace.is_empty() && everywhere.iter().any(|all| all.kind == place.kind) => {}
+                Need::List(place) => lists.push((info(&place.kind), place.namespace.clone())),
+                Need::Confirm(id) => confirmations.push((info(&id.kind), id)),
+                Need::Body(id) => bodies.push(id.clone()),
+                other => unreachable!("an inquiry that reviews no caller cannot need {other:?}"),
+            }
+        }
+        let confirmed = join_all(confirmations.iter().map(|(info, id)| self.get(info, id, Detail::Metadata)));
+        let bodies = join_all(batches(graph, bodies).into_iter().map(|batch| self.bodies(batch)));
+        let ((confirmed, bodies), ()) = join(join(confirmed, bodies), self.load(lists, graph)).await;
+        confirmations.into_iter().zip(confirmed).for_each(|((_, id), fetched)| inquiry.confirm(id.clone(), fetched));
+        bodies.into_iter().flatten().for_each(|(id, fetched)| inquiry.add_body(id, fetched));
+    }
+
+    /// Lists places. Where the whole cluster is refused, it lists the namespaces that the account can use.
+    async fn load(&self, places: Vec<(KindInfo, Str)>, graph: &mut Graph) {
+        self.list_into(places.iter().map(|(info, namespace)| (info, namespace)), graph).await;
+        let is_refused = |(info, namespace): &(KindInfo, Str)| {
+            info.namespaced && namespace.is_empty() && graph.coverage.reading(&info.kind, "") == Some(Reading::Denied)
+        };
+        let refused: Vec<KindInfo> = places.into_iter().filter(is_refused).map(|(info, _)| info).collect();
+        if refused.is_empty() {
+            return;
+        }
+        let namespaces = self.namespaces_to_try(graph).await;
+        let listable = join_all(namespaces.iter().map(|namespace| self.listable(namespace, &refused))).await;
+        let parts = namespaces
+            .iter()
+            .zip(listable)
+            .flat_map(|(namespace, all)| all.into_iter().map(move |info| (info, namespace)));
+        let unread: Vec<_> =
+            parts.filter(|(info, namespace)| graph.coverage.reading(&info.kind, namespace).is_none()).collect();
+        self.list_into(unread.into_iter(), graph).await;
+    }
+
+    async fn namespaces_to_try(&self, graph: &mut Graph) -> Vec<Str> {
+        if graph.coverage.reading(&kinds::NAMESPACE, "").is_none() {
+            let info = KindInfo::new(kinds::NAMESPACE.clone(), "v1", false);
+            self.list_into([(&info, &Str::default())].into_iter(), graph).await;
+        }
+        if graph.coverage.reading(&kinds::NAMESPACE, "") == Some(Reading::Listed) {
+            return graph.objects(&kinds::NAMESPACE, "").map(|namespace| namespace.id.name.clone()).collect();
+        }
+        let message = format!(
+            "namespaces cannot be listed, so only {} was searched for what is refused cluster-wide; name another with -n",
+            self.known_namespaces.join(", ")
+        );
+        warn_once(graph, Warning::new("namespaces_unknown", message));
+        self.known_namespaces.clone()
+    }
+
+    async fn list_into(&self, places: impl Iterator<Item = (&KindInfo, &Str)>, graph: &mut Graph) {
+        let list = async |(info, namespace): (&KindInfo, &Str)| {
+            (Place::new(&info.kind, namespace), self.list(info, namespace, Detail::Metadata).await)
+        };
+        let mut lists: FuturesUnordered<_> = places.map(list).collect();
+        while let Some((place, outcome)) = lists.next().await {
+            match outcome {
+                Ok(page) => graph.replace(&place, page.objects),
+                Err(failure) => {
+                    graph.coverage.set(&place, failure.reading());
+                    if failure.reading() == Reading::Failed(GapReason::ReadError) {
+                        warn_once(graph, Warning::new("list_failed", format!("a list failed: {failure}")));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Failure {
+    /// What a list that failed so says of its place.
+    pub(crate) fn reading(&self) -> Reading {
+        match self {
+            Self::Forbidden => Reading::Denied,
+            Self::Status(StatusCode::SERVICE_UNAVAILABLE) => Reading::Failed(GapReason::GroupUnavailable),
+            _ => Reading::Failed(GapReason::ReadError),
+        }
+    }
+}
+
+fn listed_place(need: &Need) -> Option<&Place> {
+    if let Need::List(place) = need { Some(place) } else { None }
+}
+
+fn warn_once(graph: &mut Graph, warning: Warning) {
+    if let Err(at) = graph.warnings.binary_search(&warning) {
+        graph.warnings.insert(at, warning);
+    }
+}

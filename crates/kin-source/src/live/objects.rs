@@ -1,0 +1,102 @@
+//! Reads single objects, and the bodies of many.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use kin_core::{Fetched, Graph, KindInfo, Ref, Str};
+use serde::de::DeserializeSeed;
+use serde_json::Value;
+
+use super::list::{Detail, record};
+use super::request::{Call, Failure, JSON, garbled};
+use super::{Cluster, paths};
+
+const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
+
+/// Below this many bodies, single reads all fit in one round trip.
+const MIN_FOR_A_LIST: usize = 60;
+/// A list is worth it when at least one in so many of its objects is wanted.
+const LIST_WHEN_ONE_IN: usize = 10;
+
+/// Objects of one kind whose bodies are wanted.
+pub(crate) struct BodyBatch {
+    info: KindInfo,
+    ids: Vec<Ref>,
+    /// The namespace to list, empty for all, when that is cheaper than reading each.
+    list: Option<Str>,
+}
+
+/// Groups the wanted bodies into the fewest requests that do not fetch much else.
+pub(crate) fn batches(graph: &Graph, ids: Vec<Ref>) -> Vec<BodyBatch> {
+    let mut by_kind: BTreeMap<_, BTreeMap<Str, Vec<Ref>>> = BTreeMap::new();
+    for id in ids {
+        by_kind.entry(id.kind.clone()).or_default().entry(id.namespace.clone()).or_default().push(id);
+    }
+    let mut batches = Vec::new();
+    for (kind, by_namespace) in by_kind {
+        let info = graph.catalog.get(&kind).cloned().unwrap_or_default();
+        let batch = |ids: Vec<Ref>, namespace: Str| {
+            let pays =
+                ids.len() >= MIN_FOR_A_LIST && ids.len() * LIST_WHEN_ONE_IN >= graph.objects(&kind, &namespace).count();
+            BodyBatch { info: info.clone(), ids, list: pays.then_some(namespace) }
+        };
+        let is_listed_everywhere = graph.coverage.reading(&kind, "") == Some(kin_core::Reading::Listed);
+        let everywhere = batch(by_namespace.values().flatten().cloned().collect(), Str::default());
+        if by_namespace.len() > 1 && is_listed_everywhere && everywhere.list.is_some() {
+            batches.push(everywhere);
+        } else {
+            batches.extend(by_namespace.into_iter().map(|(namespace, ids)| batch(ids, namespace)));
+        }
+    }
+    batches
+}
+
+impl Cluster {
+    /// A consistent read of one object.
+    pub(crate) async fn get(&self, info: &KindInfo, id: &Ref, detail: Detail) -> Fetched {
+        let Some(path) = paths::object(info, &id.namespace, &id.name) else { return Fetched::Absent };
+        let reply = self
+            .send(&Call::get(&path, if detail == Detail::Metadata { METADATA } else { JSON }), |_| Vec::new())
+            .await;
+        let decode = |reply: Vec<u8>| {
+            self.extractor.seed().deserialize(&mut serde_json::Deserializer::from_slice(&reply)).map_err(garbled)
+        };
+        match reply.and_then(decode).map(|document| record(document, info, &self.extractor, detail)) {
+            Ok(object) if object.id == *id => Fetched::Found(Arc::new(object)),
+            Err(Failure::NotFound) => Fetched::Absent,
+            Err(Failure::Forbidden) => Fetched::Denied,
+            _ => Fetched::Failed,
+        }
+    }
+
+    pub(crate) async fn bodies(&self, batch: BodyBatch) -> Vec<(Ref, Fetched)> {
+        let BodyBatch { info, ids, list } = batch;
+        let namespace = match list {
+            Some(namespace) => namespace,
+            None => {
+                let fetched = join_all(ids.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
+                if !fetched.iter().any(|one| matches!(one, Fetched::Denied)) {
+                    return ids.into_iter().zip(fetched).collect();
+                }
+                // A role can allow `list` without `get`.
+                ids[0].namespace.clone()
+            }
+        };
+        let listed = self.list(&info, &namespace, Detail::Facts).await;
+        let mut listed =
+            listed.map(|page| page.objects.into_iter().map(|o| (o.id.clone(), o)).collect::<HashMap<_, _>>());
+        let mut outcome = |id: &Ref| match &mut listed {
+            Ok(objects) => objects.remove(id).map_or(Fetched::Absent, |object| Fetched::Found(Arc::new(object))),
+            Err(Failure::Forbidden) => Fetched::Denied,
+            Err(_) => Fetched::Failed,
+        };
+        ids.into_iter().map(|id| (id.clone(), outcome(&id))).collect()
+    }
+
+    /// The whole manifest, Secret values included.
+    pub(crate) async fn manifest(&self, info: &KindInfo, id: &Ref) -> Result<Value, Failure> {
+        let path = paths::object(info, &id.namespace, &id.name).ok_or(Failure::NotFound)?;
+        self.json(Call::get(&path, JSON)).await
+    }
+}

@@ -1,0 +1,182 @@
+//! Sends one request under a deadline, with retries, and decodes the reply as it arrives.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::{Request, Response, StatusCode, header};
+use http_body_util::BodyExt;
+use kube::client::Body;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::Cluster;
+use super::transport::describe;
+
+/// Without `--request-timeout`: how long a server may stay silent, or keep asking kin to come back later.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Without `--request-timeout`: how long a reply may trickle in. An API server gives up well before.
+const DEADLINE: Duration = Duration::from_secs(300);
+const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_ATTEMPTS: u32 = 3;
+/// For a reply that is held whole: discovery, a review, or one object.
+const MAX_REPLY_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("the server refused the request")]
+    Forbidden,
+    #[error("the server did not accept the credentials")]
+    Unauthorized,
+    /// The API server itself says that the named object does not exist.
+    #[error("it does not exist")]
+    NotFound,
+    #[error("the server is limiting requests")]
+    Throttled(Duration),
+    #[error("the server answered {0}")]
+    Status(StatusCode),
+    #[error("no answer in time")]
+    TimedOut,
+    #[error("{0}")]
+    Broken(String),
+}
+
+/// Turns the body of a successful reply into a value. Each attempt gets a new one.
+pub(crate) trait Decoder {
+    type Output;
+
+    fn feed(&mut self, chunk: Bytes) -> Result<(), Failure>;
+    fn finish(self) -> Result<Self::Output, Failure>;
+}
+
+impl Decoder for Vec<u8> {
+    type Output = Self;
+
+    fn feed(&mut self, chunk: Bytes) -> Result<(), Failure> {
+        self.extend_from_slice(&chunk);
+        if self.len() > MAX_REPLY_BYTES {
+            Err(Failure::Broken("the reply is over the limit of 64 MiB".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn finish(self) -> Result<Self, Failure> {
+        Ok(self)
+    }
+}
+
+/// A GET, or with a body a POST, which kin sends only for reviews.
+pub(crate) struct Call<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) accept: &'static str,
+    pub(crate) body: Option<&'a Value>,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn get(path: &'a str, accept: &'static str) -> Self {
+        Self { path, accept, body: None }
+    }
+
+    fn request(&self) -> Result<Request<Body>, Failure> {
+        let request = Request::builder().uri(self.path).header(header::ACCEPT, self.accept);
+        let request = match self.body {
+            Some(body) => {
+                request.method("POST").header(header::CONTENT_TYPE, JSON).body(body.to_string().into_bytes().into())
+            }
+            None => request.body(Body::empty()),
+        };
+        request.map_err(|error| Failure::Broken(error.to_string()))
+    }
+}
+
+pub(crate) const JSON: &str = "application/json";
+
+pub(crate) fn garbled<E>(_: E) -> Failure {
+    Failure::Broken("the reply is garbled or cut off".into())
+}
+
+impl Cluster {
+    pub(crate) async fn json<T: DeserializeOwned>(&self, call: Call<'_>) -> Result<T, Failure> {
+        serde_json::from_slice(&self.send(&call, |_| Vec::new()).await?).map_err(garbled)
+    }
+
+    /// `decoder` is given the reply's content type.
+    pub(crate) async fn send<D: Decoder>(
+        &self,
+        call: &Call<'_>,
+        decoder: impl Fn(&str) -> D,
+    ) -> Result<D::Output, Failure> {
+        let (patience, deadline) = match self.request_timeout {
+            None => (PATIENCE, DEADLINE),
+            Some(Duration::ZERO) => (FOREVER, FOREVER),
+            Some(limit) => (limit.min(FOREVER), limit.min(FOREVER)),
+        };
+        let _counted = self.progress.begin();
+        let (mut started, mut attempts) = (None, 0);
+        loop {
+            let outcome = {
+                let _slot = self.slots.acquire().await;
+                // Time in kin's own queue is not the server's fault.
+                let left = deadline.saturating_sub(started.get_or_insert_with(Instant::now).elapsed());
+                timeout(left, self.attempt(call, &decoder, patience)).await.unwrap_or(Err(Failure::TimedOut))
+            };
+            attempts += u32::from(!matches!(outcome, Err(Failure::Throttled(_))));
+            let pause = match &outcome {
+                Err(Failure::Throttled(pause)) => *pause,
+                Err(Failure::Status(status)) if status.is_server_error() => Duration::from_millis(50) * attempts,
+                Err(Failure::Broken(_) | Failure::Unauthorized) => Duration::from_millis(50) * attempts,
+                _ => return outcome,
+            };
+            if attempts >= MAX_ATTEMPTS || started.is_some_and(|started| started.elapsed() + pause > patience) {
+                return outcome;
+            }
+            sleep(pause).await;
+        }
+    }
+
+    async fn attempt<D: Decoder>(
+        &self,
+        call: &Call<'_>,
+        decoder: impl Fn(&str) -> D,
+        patience: Duration,
+    ) -> Result<D::Output, Failure> {
+        let response = timeout(patience, self.client.send(call.request()?)).await.map_err(|_| Failure::TimedOut)?;
+        let response = response.map_err(|error| Failure::Broken(describe(&error)))?;
+        let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
+        match response.status() {
+            status if status.is_success() => {
+                let decoder = decoder(header(header::CONTENT_TYPE));
+                decode(response, decoder, patience).await
+            }
+            StatusCode::FORBIDDEN => Err(Failure::Forbidden),
+            StatusCode::UNAUTHORIZED => Err(Failure::Unauthorized),
+            StatusCode::TOO_MANY_REQUESTS => {
+                let seconds = header(header::RETRY_AFTER).parse::<u32>().unwrap_or(1);
+                Err(Failure::Throttled(Duration::from_secs(seconds.into()).max(Duration::from_millis(100))))
+            }
+            StatusCode::NOT_FOUND => {
+                // A proxy, or a path that is no longer served, also answers 404, and that proves nothing.
+                let status: Value =
+                    serde_json::from_slice(&decode(response, Vec::new(), patience).await?).unwrap_or_default();
+                let names_it = status["reason"] == "NotFound" && status["details"]["name"].is_string();
+                Err(if names_it { Failure::NotFound } else { Failure::Status(StatusCode::NOT_FOUND) })
+            }
+            status => Err(Failure::Status(status)),
+        }
+    }
+}
+
+async fn decode<D: Decoder>(
+    response: Response<Body>,
+    mut decoder: D,
+    patience: Duration,
+) -> Result<D::Output, Failure> {
+    let mut body = response.into_body();
+    while let Some(frame) = timeout(patience, body.frame()).await.map_err(|_| Failure::TimedOut)? {
+        if let Ok(chunk) = frame.map_err(garbled)?.into_data() {
+            decoder.feed(chunk)?;
+        }
+    }
+    decoder.finish()
+}

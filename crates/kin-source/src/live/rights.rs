@@ -1,0 +1,72 @@
+//! Finds out what kin's own account may list.
+
+use futures_util::future::join_all;
+use kin_core::{Catalog, KindInfo, Str, kinds};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Cluster;
+use super::request::{Call, Failure, JSON};
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Rules {
+    resource_rules: Option<Vec<Rule>>,
+    /// An authorizer other than RBAC, as on managed clusters, may allow more.
+    incomplete: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Rule {
+    verbs: Vec<Str>,
+    api_groups: Vec<Str>,
+    resources: Vec<Str>,
+    resource_names: Vec<Str>,
+}
+
+impl Rule {
+    fn allows_listing(&self, info: &KindInfo) -> bool {
+        let has = |words: &[Str], word: &str| words.iter().any(|own| own == word || own == "*");
+        self.resource_names.is_empty()
+            && has(&self.verbs, "list")
+            && has(&self.api_groups, &info.kind.group)
+            && has(&self.resources, &info.plural)
+    }
+}
+
+impl Cluster {
+    /// A review that fails counts as a refusal. `*` stands for every group or resource.
+    pub(super) async fn may_list(&self, group: &str, resource: &str, namespace: &str) -> bool {
+        let attributes = json!({"verb": "list", "group": group, "resource": resource, "namespace": namespace});
+        let status = self.review("SelfSubjectAccessReview", json!({"resourceAttributes": attributes})).await;
+        status.is_ok_and(|status| status["allowed"] == true)
+    }
+
+    /// For an account without a wildcard right, which can still have been given every kind by name.
+    pub(super) async fn lacks_some_kind(&self, catalog: &Catalog) -> bool {
+        if !self.may_list("", "secrets", "").await {
+            return true;
+        }
+        let kinds = catalog.iter().filter(|info| info.is_tracked());
+        join_all(kinds.map(|info| self.may_list(&info.kind.group, &info.plural, ""))).await.contains(&false)
+    }
+
+    /// Which of these kinds are worth trying to list in a namespace.
+    pub(super) async fn listable<'a>(&self, namespace: &str, wanted: &'a [KindInfo]) -> Vec<&'a KindInfo> {
+        let status = self.review("SelfSubjectRulesReview", json!({"namespace": namespace})).await;
+        let rules = status.ok().and_then(|status| Rules::deserialize(status).ok());
+        let rules = rules.unwrap_or(Rules { resource_rules: None, incomplete: true });
+        let by_rule = |info: &&KindInfo| rules.resource_rules.iter().flatten().any(|rule| rule.allows_listing(info));
+        // Trying every kind in every namespace would take thousands of requests, so Pods stand for the rest.
+        let pods = KindInfo::new(kinds::POD.clone(), "v1", true);
+        let may_have_more = rules.incomplete && self.may_list("", &pods.plural, namespace).await;
+        wanted.iter().filter(|info| may_have_more || by_rule(info)).collect()
+    }
+
+    async fn review(&self, kind: &str, spec: Value) -> Result<Value, Failure> {
+        let path = format!("/apis/authorization.k8s.io/v1/{}s", kind.to_lowercase());
+        let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec});
+        Ok(self.json::<Value>(Call { path: &path, accept: JSON, body: Some(&review) }).await?["status"].take())
+    }
+}

@@ -1,0 +1,84 @@
+//! A graph with whatever can fill it further, and the loop that asks a question until it needs nothing more.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use kin_core::{Answer, Extractor, Graph, Inquiry, Ref, View};
+use serde_json::Value;
+
+use crate::live::Cluster;
+use crate::{ConnectError, Connection, FileError, Files, Progress};
+
+pub struct Source {
+    graph: Graph,
+    inquiry: Inquiry,
+    backing: Backing,
+}
+
+enum Backing {
+    Cluster(Box<Cluster>),
+    /// The manifests that were kept, as JSON.
+    Files(HashMap<Ref, Box<str>>),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the manifest of {object}: {cause}")]
+pub struct ManifestError {
+    object: Ref,
+    cause: String,
+}
+
+impl Source {
+    pub fn read(files: &Files, extractor: &Extractor) -> Result<Self, FileError> {
+        let (graph, manifests) = files.read(extractor)?;
+        Ok(Self { graph, inquiry: Inquiry::default(), backing: Backing::Files(manifests) })
+    }
+
+    pub async fn connect(
+        connection: &Connection,
+        extractor: Extractor,
+        progress: Arc<Progress>,
+    ) -> Result<Self, ConnectError> {
+        let cluster = Cluster::new(connection, extractor, progress).await?;
+        let graph = cluster.empty_graph().await?;
+        Ok(Self { graph, inquiry: Inquiry::default(), backing: Backing::Cluster(Box::new(cluster)) })
+    }
+
+    /// Asks `question` again after each batch of needs, and returns its last answer.
+    pub async fn ask<T, E>(&mut self, question: impl Fn(&View<'_>) -> Result<T, E>) -> Result<Answer<T>, E> {
+        loop {
+            let needs = {
+                let view = View::new(&self.graph, &self.inquiry);
+                let outcome = question(&view);
+                match view.answer(()) {
+                    Ok(envelope) => return outcome.map(|body| envelope.with(body)),
+                    Err(needs) => needs,
+                }
+            };
+            let Backing::Cluster(cluster) = &self.backing else { unreachable!("only a live graph has needs") };
+            cluster.meet(needs, &mut self.graph, &mut self.inquiry).await;
+        }
+    }
+
+    /// An object's whole manifest, Secret values included. Files have only those that [`Files::keep`] chose.
+    pub async fn manifest(&self, object: &Ref) -> Result<Value, ManifestError> {
+        let manifest = match (&self.backing, self.graph.catalog.get(&object.kind)) {
+            (Backing::Cluster(cluster), Some(info)) => cluster.manifest(info, object).await.map_err(|e| e.to_string()),
+            (Backing::Cluster(_), None) => Err("its kind is not served".into()),
+            (Backing::Files(kept), _) => {
+                kept.get(object).and_then(|json| serde_json::from_str(json).ok()).ok_or("it is not in the files".into())
+            }
+        };
+        manifest.map_err(|cause| ManifestError { object: object.clone(), cause })
+    }
+
+    /// What has been read so far.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The namespace of the kubeconfig's context. Files have none.
+    pub fn default_namespace(&self) -> Option<&str> {
+        if let Backing::Cluster(cluster) = &self.backing { Some(cluster.default_namespace()) } else { None }
+    }
+}

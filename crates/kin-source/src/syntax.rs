@@ -1,0 +1,23 @@
+//! Faults in JSON and YAML, worded so that they can be shown.
+
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    pub(crate) line: Option<usize>,
+    pub(crate) message: String,
+}
+
+impl From<std::io::Error> for SyntaxError {
+    fn from(error: std::io::Error) -> Self {
+        Self { line: None, message: error.to_string() }
+    }
+}
+
+/// serde quotes the value that it did not expect, and that value can be a Secret's.
+pub(crate) fn without_values(message: &str) -> String {
+    match message.rsplit_once(", expected ") {
+        Some((found, expected)) if found.contains("invalid type") || found.contains("invalid value") => {
+            format!("expected {expected}")
+        }
+        _ => message.into(),
+    }
+}
