@@ -1,0 +1,77 @@
+//! The flags that choose a cluster or files, and a namespace. As in kubectl, they can come before the command.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kin_core::Scope;
+use kin_source::Connection;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Where to look")]
+pub(crate) struct Globals {
+    /// The namespace [default: the context's; in files, any]
+    #[arg(short, long, global = true)]
+    pub(crate) namespace: Option<String>,
+    /// Look in every namespace
+    #[arg(short = 'A', long, global = true)]
+    pub(crate) all_namespaces: bool,
+    /// Read a file, a folder or `-` instead of a cluster; repeatable
+    #[arg(long, global = true, value_name = "PATH")]
+    pub(crate) from: Vec<PathBuf>,
+    /// The files hold every object of the cluster, so what is not in them does not exist
+    #[arg(long, global = true, requires = "from")]
+    pub(crate) complete: bool,
+    /// The kubeconfig file [default: KUBECONFIG, else ~/.kube/config]
+    #[arg(long, global = true, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The kubeconfig context
+    #[arg(long, global = true, value_name = "NAME")]
+    context: Option<String>,
+    /// A user to impersonate
+    #[arg(long = "as", global = true, value_name = "USER")]
+    impersonate: Option<String>,
+    /// A group to impersonate; repeatable
+    #[arg(long = "as-group", global = true, value_name = "GROUP")]
+    impersonate_groups: Vec<String>,
+    /// Give up on a request after this long, such as 5s; 0 never does [default: after 20s of silence]
+    #[arg(long, global = true, value_name = "DURATION", value_parser = duration)]
+    request_timeout: Option<Duration>,
+    /// List the cluster's current state, not the API server's cache of it
+    #[arg(long, global = true)]
+    consistent: bool,
+}
+
+impl Globals {
+    pub(crate) fn connection(&self) -> Connection {
+        let mut connection = Connection::default();
+        connection.kubeconfig = self.kubeconfig.clone();
+        connection.context = self.context.clone();
+        connection.impersonate = self.impersonate.clone();
+        connection.impersonate_groups = self.impersonate_groups.clone();
+        connection.request_timeout = self.request_timeout;
+        connection.consistent = self.consistent;
+        connection
+    }
+
+    pub(crate) fn scope(&self, default_namespace: Option<&str>) -> Scope {
+        match self.namespace.as_deref().filter(|name| !name.is_empty()).or(default_namespace) {
+            _ if self.all_namespaces => Scope::All,
+            Some(namespace) => Scope::Namespace(namespace.into()),
+            None => Scope::Unstated,
+        }
+    }
+
+    pub(crate) fn reads_stdin(&self) -> bool {
+        self.from.iter().any(|path| path == Path::new("-"))
+    }
+}
+
+/// As kubectl takes it: a bare number is seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    let signed = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
+    text.parse()
+        .map(Duration::from_secs)
+        .ok()
+        .or_else(signed)
+        .ok_or("expected a duration such as 500ms, 5s or 2m".into())
+}

@@ -1,0 +1,28 @@
+//! The flag that extends the "uses" links.
+
+use std::io::read_to_string;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use kin_core::Links;
+
+#[derive(clap::Args)]
+pub(crate) struct LinkArgs {
+    /// More "uses" rules, for your own kinds; repeatable
+    #[arg(long, value_name = "FILE")]
+    links: Vec<PathBuf>,
+}
+
+impl LinkArgs {
+    pub(crate) fn load(&self) -> Result<Arc<Links>> {
+        let mut links = Links::builtin();
+        for path in &self.links {
+            let place = || path.display().to_string();
+            links
+                .extend(&kin_source::open_text(path).and_then(read_to_string).with_context(place)?)
+                .with_context(place)?;
+        }
+        Ok(Arc::new(links))
+    }
+}

@@ -1,0 +1,47 @@
+//! The arguments that name the objects a question is about.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use kin_core::{Extractor, Scope, Selector, Subjects};
+use kin_source::{Files, Source};
+
+use super::Globals;
+use crate::exit::Usage;
+use crate::output::complain;
+
+#[derive(clap::Args)]
+pub(crate) struct SubjectArgs {
+    /// Objects as kubectl takes them: deploy/web, deployment web, widgets.example.io/w1, or a kind alone
+    #[arg(value_name = "SUBJECT")]
+    pub(crate) words: Vec<String>,
+    /// Only subjects with these labels, such as app=web,tier!=cache
+    #[arg(short = 'l', long)]
+    pub(crate) selector: Option<Selector>,
+    /// The objects in a manifest, a folder of them, or `-`; repeatable
+    #[arg(short = 'f', long = "filename", value_name = "PATH")]
+    files: Vec<PathBuf>,
+}
+
+impl SubjectArgs {
+    /// Checks the arguments before any cluster is contacted. The scope is set once the source is open.
+    pub(crate) fn parse(&self, globals: &Globals) -> Result<Subjects> {
+        let subjects = Subjects::parse(&self.words, Scope::Unstated, self.selector.clone());
+        let mut subjects = subjects.map_err(|error| Usage(error.to_string()))?;
+        if self.files.is_empty() {
+            return Ok(subjects);
+        } else if globals.reads_stdin() && self.files.iter().any(|path| path == Path::new("-")) {
+            return Err(Usage("-f and --from cannot both read standard input".into()).into());
+        }
+        let manifests = Source::read(&Files::new(self.files.clone()), &Extractor::new(Arc::default()))?;
+        let graph = manifests.graph();
+        graph.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+        // Subjects that are silently left out would make a deletion look smaller than it is.
+        anyhow::ensure!(graph.coverage.flaws.is_empty(), "some of the manifests given with -f could not be read");
+        anyhow::ensure!(!graph.is_empty(), "the manifests given with -f hold no objects");
+        subjects.given = graph.iter().map(|object| object.id.clone()).collect();
+        subjects.given.sort();
+        Ok(subjects)
+    }
+}

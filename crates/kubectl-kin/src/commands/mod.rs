@@ -1,0 +1,24 @@
+//! One file for each command: its arguments, and a function that asks the core and prints.
+
+mod show;
+mod tree;
+
+use anyhow::Result;
+
+use crate::args::Globals;
+use crate::exit::Outcome;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Show(show::ShowArgs),
+    Tree(tree::TreeArgs),
+}
+
+impl Command {
+    pub(crate) async fn run(self, globals: &Globals) -> Result<Outcome> {
+        match self {
+            Self::Show(args) => show::run(args, globals).await,
+            Self::Tree(args) => tree::run(args, globals).await,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use anyhow::Result;
+use kin_core::{Catalog, GroupKind, Subjects, Tree, TreeOptions, View};
+use wildmatch::WildMatch;
+
+use crate::args::{Globals, LinkArgs, SubjectArgs};
+use crate::exit::Outcome;
+use crate::output::tree::{Columns, Row, fold};
+use crate::output::{self, Format, Names, diagram};
+use crate::session::{Session, Wants};
+
+/// Draw what an object owns, or what owns it, with health
+///
+/// With no subject, the forest of a namespace. A filter hides rows and never changes the answer: what is below a
+/// hidden row moves up.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  kin tree deploy/web -n shop\n  kin tree --up pod/web-5d8f7-x2x9k\n  \
+    kin tree secret/db --used-by\n  kin tree -n shop -o mermaid")]
+pub(crate) struct TreeArgs {
+    #[command(flatten)]
+    subjects: SubjectArgs,
+    /// Show owners instead of children
+    #[arg(short = 'D', long, alias = "dependencies")]
+    up: bool,
+    /// Also show what each object uses: the Secrets it mounts, the Pods it selects
+    #[arg(long)]
+    uses: bool,
+    /// Also show what uses each object
+    #[arg(long)]
+    used_by: bool,
+    #[command(flatten)]
+    links: LinkArgs,
+    /// Stop this many levels below the subject; 0 does not stop
+    #[arg(short, long, value_name = "LEVELS")]
+    depth: Option<usize>,
+    /// Do not fold long runs of like siblings
+    #[arg(long)]
+    all: bool,
+    /// Show only these API groups; takes globs, `core`, and `!` to exclude
+    #[arg(long, value_delimiter = ',', value_name = "GROUPS")]
+    api_groups: Vec<String>,
+    /// Show only these kinds; takes globs, and `!` to exclude
+    #[arg(long, visible_alias = "include-types", value_delimiter = ',', value_name = "KINDS")]
+    resources: Vec<String>,
+    /// Hide these kinds
+    #[arg(long, value_delimiter = ',', value_name = "KINDS")]
+    exclude_types: Vec<String>,
+    /// Take READY and REASON from the first of these conditions that an object has
+    #[arg(long, value_delimiter = ',', value_name = "TYPES")]
+    condition_types: Vec<String>,
+    #[command(flatten)]
+    columns: Columns,
+    #[arg(short, long, value_name = "FORMAT", default_value = "text", help = Format::HELP)]
+    #[arg(value_parser = Format::among(&[Format::Text, Format::Wide, Format::Json, Format::Yaml, Format::Dot, Format::Mermaid]))]
+    output: Format,
+}
+
+pub(crate) async fn run(args: TreeArgs, globals: &Globals) -> Result<Outcome> {
+    let mut subjects = args.subjects.parse(globals)?;
+    let options = args.options(&subjects)?;
+    let mut session = Session::open(globals, Wants { links: options.links.clone(), ..Wants::default() }).await?;
+    subjects.scope = session.scope.clone();
+    let asked = session.ask(|view| args.ask(view, &subjects, &options)).await?;
+    let ((tree, rows), names) = (&asked.body, Names::new(&session.source.graph().catalog));
+    let answer = asked.with(tree);
+    output::print(&answer, args.output, |out| match args.output {
+        Format::Dot => diagram::dot(out, &answer, rows, &names, args.up),
+        Format::Mermaid => diagram::mermaid(out, &answer, rows, &names, args.up),
+        _ => output::tree::write(out, &answer, rows, &names, &args.columns, args.output == Format::Wide),
+    })?;
+    Ok(output::report_missing(&answer, tree.unresolved.iter()))
+}
+
+impl TreeArgs {
+    fn options(&self, subjects: &Subjects) -> Result<TreeOptions> {
+        let mut options = TreeOptions::default();
+        (options.up, options.uses, options.used_by) = (self.up, self.uses, self.used_by);
+        options.forest = subjects.is_everything();
+        options.max_depth = self.depth.filter(|&depth| depth > 0);
+        if self.uses || self.used_by {
+            options.links = self.links.load()?;
+        }
+        Ok(options)
+    }
+
+    fn ask(&self, view: &View<'_>, subjects: &Subjects, options: &TreeOptions) -> Result<(Tree, Vec<Row>)> {
+        let mut tree = kin_core::tree(view, subjects.find(view)?, options);
+        tree.retain(|node| self.shows(view.catalog(), &node.object.kind), !options.forest);
+        // Health that is known already decides what may be folded. The rest is fetched only for the rows shown.
+        let known =
+            tree.nodes.iter_mut().filter(|node| node.record.as_ref().is_some_and(|record| record.facts.is_some()));
+        known.for_each(|node| node.read_health(view, &self.condition_types));
+        let rows = fold(&tree.nodes, self.all || self.output.is_data());
+        // Until the lists are in, any row may yet be folded away.
+        if !view.is_waiting() {
+            rows.iter()
+                .filter(|row| row.folded == 0)
+                .for_each(|row| tree.nodes[row.node].read_health(view, &self.condition_types));
+        }
+        Ok((tree, rows))
+    }
+
+    fn shows(&self, catalog: &Catalog, kind: &GroupKind) -> bool {
+        let is_group =
+            |glob: &str| WildMatch::new(glob).matches(&kind.group) || (glob == "core" && kind.group.is_empty());
+        let is_kind = |glob: &str| {
+            let glob = WildMatch::new_case_insensitive(glob);
+            let names = catalog.get(kind).into_iter().flat_map(|info| info.short_names.iter().chain([&info.plural]));
+            names.chain([&kind.kind]).any(|name| glob.matches(name) || glob.matches(&format!("{name}.{}", kind.group)))
+        };
+        passes(&self.api_groups, is_group)
+            && passes(&self.resources, is_kind)
+            && !self.exclude_types.iter().any(|glob| is_kind(glob))
+    }
+}
+
+/// No `!` pattern matches, and one of the others does if there are any.
+fn passes(patterns: &[String], matches: impl Fn(&str) -> bool) -> bool {
+    let mut wanted = patterns.iter().filter(|pattern| !pattern.starts_with('!')).peekable();
+    !patterns.iter().filter_map(|pattern| pattern.strip_prefix('!')).any(&matches)
+        && (wanted.peek().is_none() || wanted.any(|pattern| matches(pattern)))
+}

@@ -1,0 +1,41 @@
+//! The command line of kin, shared by the binaries `kin` and `kubectl-kin`.
+
+mod args;
+mod commands;
+mod exit;
+mod output;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Who owns a Kubernetes object, what it owns, which tool manages it, and what goes with it if you delete it.
+///
+/// kin only reads, and always says what it could not see.
+#[derive(Parser)]
+#[command(name = "kin", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    globals: args::Globals,
+    /// When to use colour
+    #[arg(short, long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+/// Runs kin with the arguments of the process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        ColorChoice::Auto => {}
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    exit::code(runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(cli.command.run(&cli.globals))))
+}

@@ -1,0 +1,147 @@
+//! `kin show` as text: a card for each subject.
+
+use std::io::{self, Write};
+
+use kin_core::{
+    Answer, ChainEnd, Item, Membership, MembershipState, Object, Ownership, Ref, Reference, ReferenceState, Show,
+};
+
+use super::style::{BAD, CAUTION, FAINT, PLAIN, STRONG, age, now, paint};
+use super::{Names, footer};
+
+const MAX_LISTED: usize = 12;
+
+pub(crate) fn write(out: &mut dyn Write, answer: &Answer<Show>, names: &Names, unfolded: bool) -> io::Result<()> {
+    let present = answer
+        .body
+        .items
+        .iter()
+        .filter_map(|item| Some((item, item.subject.record.as_ref()?, item.ownership.as_ref()?)));
+    for (at, (item, record, ownership)) in present.enumerate() {
+        if at > 0 {
+            writeln!(out)?;
+        }
+        let mut card = Card { out, names, home: &record.id.namespace, unfolded };
+        card.identity(item, record, now(&answer.source))?;
+        card.ownership(ownership)?;
+    }
+    if answer.body.items.is_empty() {
+        writeln!(out, "No objects found.")?;
+    }
+    footer::write(out, answer)
+}
+
+struct Card<'a> {
+    out: &'a mut dyn Write,
+    names: &'a Names,
+    home: &'a str,
+    unfolded: bool,
+}
+
+impl Card<'_> {
+    fn identity(&mut self, item: &Item, record: &Object, now: jiff::Timestamp) -> io::Result<()> {
+        writeln!(self.out, "{}", self.names.painted(&record.id, ""))?;
+        self.section("UID", item.uid.iter().map(|uid| paint(PLAIN, &uid.to_string())))?;
+        self.section("Created", record.created.iter().map(|time| format!("{} ago", age(*time, now))))?;
+        self.section("Terminating", record.deleted.iter().map(|time| paint(BAD, &format!("for {}", age(*time, now)))))?;
+        self.section("Finalizers", record.finalizers.iter().map(|name| paint(PLAIN, name)))
+    }
+
+    fn ownership(&mut self, ownership: &Ownership) -> io::Result<()> {
+        let mut owners: Vec<String> = ownership.references.iter().map(|reference| self.reference(reference)).collect();
+        owners.extend(owners.is_empty().then(|| paint(FAINT, "nothing")));
+        self.section("Owned by", owners.into_iter())?;
+
+        let chain = &ownership.chain;
+        if chain.objects.len() > 2
+            || (chain.objects.len() == 2 && chain.end != ChainEnd::Top)
+            || chain.end == ChainEnd::Cycle
+        {
+            let mut steps: Vec<String> = chain.objects[1..].iter().map(|object| self.name(object)).collect();
+            if steps.len() > MAX_LISTED && !self.unfolded {
+                let skipped = steps.len() - 4;
+                steps.splice(2..2 + skipped, [paint(FAINT, &format!("{skipped} more"))]);
+            }
+            steps.extend(chain.stop.iter().map(|stop| match (chain.end, &stop.target) {
+                (ChainEnd::Cycle, Some(target)) => {
+                    format!("{} {}", self.name(target), paint(CAUTION, "again: a cycle"))
+                }
+                _ => self.reference(stop),
+            }));
+            self.section("Controllers", [steps.join(" → ")].into_iter())?;
+        }
+
+        let child = |child: &kin_core::Child| self.name(&child.object) + &controller_mark(child.controller);
+        let mut children: Vec<String> = ownership.children.iter().map(child).collect();
+        let saw_all = ownership.gaps.is_empty() && !ownership.narrowed;
+        children.extend(
+            children.is_empty().then(|| paint(FAINT, if saw_all { "nothing" } else { "nothing that could be seen" })),
+        );
+        self.section("Owns", children.into_iter())?;
+        ownership.membership.as_ref().map_or(Ok(()), |membership| self.membership(membership))
+    }
+
+    fn membership(&mut self, membership: &Membership) -> io::Result<()> {
+        let lists = [
+            ("Members", &membership.members),
+            ("Missing", &membership.missing),
+            ("Withheld", &membership.withheld),
+            ("Not checked", &membership.unknown),
+        ];
+        let remark = match membership.state {
+            MembershipState::Remote => Some(paint(CAUTION, "in another cluster")),
+            MembershipState::Unreadable => {
+                Some(paint(CAUTION, "unknown: the list was never written, or cannot be read"))
+            }
+            _ => lists.iter().all(|(_, list)| list.is_empty()).then(|| paint(FAINT, "none")),
+        };
+        self.section("Members", remark.into_iter())?;
+        for (title, list) in lists {
+            let lines: Vec<String> = list.iter().map(|object| self.name(object)).collect();
+            self.section(title, lines.into_iter())?;
+        }
+        Ok(())
+    }
+
+    fn reference(&self, reference: &Reference) -> String {
+        let name = self.name(&reference.target.clone().unwrap_or_else(|| reference.written.as_written()));
+        let remark = match (reference.state, &reference.gap) {
+            (ReferenceState::Found, _) => return name + &controller_mark(reference.controller),
+            (ReferenceState::Gone, _) => paint(BAD, "gone"),
+            (ReferenceState::Replaced, _) => paint(BAD, "replaced: the object of that name has another UID"),
+            (ReferenceState::Unresolvable, _) => {
+                paint(BAD, "unresolvable: the garbage collector cannot follow this reference")
+            }
+            (_, Some(gap)) if reference.target.is_none() => paint(
+                CAUTION,
+                &format!("unknown: {} {} is {}", reference.written.api_version, gap.kind.kind, gap.reason.describe()),
+            ),
+            (_, Some(gap)) => paint(CAUTION, &format!("unknown: it is {}", gap.reason.describe())),
+            (_, None) => paint(CAUTION, "withheld: you may not read it"),
+        };
+        format!("{name}{}  {remark}", controller_mark(reference.controller))
+    }
+
+    fn name(&self, object: &Ref) -> String {
+        self.names.painted(object, self.home)
+    }
+
+    /// Nothing is written for no lines.
+    fn section(&mut self, title: &str, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+        let hidden = if self.unfolded || lines.len() <= MAX_LISTED + 1 { 0 } else { lines.len() - MAX_LISTED };
+        let more = (hidden > 0).then(|| paint(FAINT, &format!("… {hidden} more (--all lists them)")));
+        let shown = lines.len() - hidden;
+        for (at, line) in lines.take(shown).chain(more).enumerate() {
+            writeln!(
+                self.out,
+                "  {}{line}",
+                paint(STRONG.dimmed(), &format!("{:13}", if at == 0 { title } else { "" }))
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn controller_mark(is_controller: bool) -> String {
+    if is_controller { paint(FAINT, " (controller)") } else { String::new() }
+}

@@ -1,0 +1,50 @@
+//! The lines under an answer: what answered, and what could not be seen.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use kin_core::{Answer, Gap, GapReason};
+
+use super::style::{CAUTION, FAINT, paint, some_of};
+
+pub(crate) fn write<T>(out: &mut dyn Write, answer: &Answer<T>) -> io::Result<()> {
+    writeln!(out, "\n{}", paint(FAINT, &source(answer)))?;
+    blind_spots(answer).map_or(Ok(()), |line| writeln!(out, "{}", paint(CAUTION, &line)))
+}
+
+/// Not escaped.
+pub(crate) fn source<T>(answer: &Answer<T>) -> String {
+    let source = &answer.source;
+    match (&source.context, &source.server) {
+        _ if !source.files.is_empty() => format!("From {}", some_of(source.files.iter(), 3)),
+        (Some(context), Some(server)) => format!("From cluster {context} ({server})"),
+        (_, server) => format!("From cluster {}", server.as_deref().unwrap_or("")),
+    }
+}
+
+/// Not escaped.
+pub(crate) fn blind_spots<T>(answer: &Answer<T>) -> Option<String> {
+    unseen(answer).map(|unseen| format!("Not seen: {unseen}"))
+}
+
+/// What could not be seen, as one short phrase. Not escaped.
+pub(crate) fn unseen<T>(answer: &Answer<T>) -> Option<String> {
+    let mut by_reason: BTreeMap<GapReason, Vec<&Gap>> = BTreeMap::new();
+    answer.gaps.iter().for_each(|gap| by_reason.entry(gap.reason).or_default().push(gap));
+    let mut parts: Vec<String> = by_reason.into_iter().map(|(reason, gaps)| phrase(reason, &gaps)).collect();
+    if !answer.denied.is_empty() {
+        parts.push(format!("{} (you may not list them)", some_of(answer.denied.iter(), 3)));
+    }
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+fn phrase(reason: GapReason, gaps: &[&Gap]) -> String {
+    match (reason, gaps.contains(&&Gap::everything(reason))) {
+        (GapReason::NotInSource, true) => {
+            "whatever the files leave out (--complete says they leave out nothing)".into()
+        }
+        (GapReason::ReadError, true) => "whatever is in the files that could not be read".into(),
+        (GapReason::GroupUnavailable, _) => format!("{} (API unavailable)", some_of(gaps.iter(), 3)),
+        _ => format!("{} ({})", some_of(gaps.iter(), 3), reason.describe()),
+    }
+}

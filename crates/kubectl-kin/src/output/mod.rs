@@ -1,0 +1,97 @@
+//! Renders answers. Results go to standard output; warnings, hints and errors go to standard error.
+
+pub(crate) mod card;
+pub(crate) mod diagram;
+pub(crate) mod footer;
+mod names;
+pub(crate) mod style;
+pub(crate) mod table;
+pub(crate) mod tree;
+
+use std::io::{self, BufWriter, Write};
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kin_core::{Answer, Subject};
+use serde::Serialize;
+
+use crate::exit::Outcome;
+pub(crate) use names::Names;
+use style::{BAD, CAUTION, paint, plain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Wide,
+    Json,
+    Yaml,
+    Dot,
+    Mermaid,
+}
+
+impl Format {
+    pub(crate) const HELP: &str = "The format of the answer";
+
+    /// A parser for the formats that one command offers.
+    pub(crate) fn among(formats: &[Self]) -> impl TypedValueParser<Value = Self> + use<> {
+        PossibleValuesParser::new(formats.iter().filter_map(Self::to_possible_value))
+            .map(|name| Self::from_str(&name, false).expect("the name came from a format"))
+    }
+
+    /// It is the answer's own structure, for programs.
+    pub(crate) fn is_data(self) -> bool {
+        matches!(self, Self::Json | Self::Yaml)
+    }
+}
+
+/// Prints the answer as JSON or YAML, or in any other format by calling `render`.
+pub(crate) fn print<T: Serialize>(
+    answer: &Answer<T>,
+    format: Format,
+    render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if !format.is_data() {
+        let shown = answer.warnings.iter().filter(|warning| warning.code != "did_you_mean");
+        shown.for_each(|warning| complain("warning", &warning.message));
+    }
+    match format {
+        Format::Json => to_stdout(io::stdout(), |out| {
+            serde_json::to_writer_pretty(&mut *out, answer)?;
+            writeln!(out)
+        }),
+        Format::Yaml => to_stdout(io::stdout(), |out| {
+            out.write_all(serde_saphyr::to_string(answer).map_err(io::Error::other)?.as_bytes())
+        }),
+        _ => to_stdout(anstream::stdout(), |out| render(out)),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no error, and leaves the exit status as it would have been.
+pub(crate) fn to_stdout<W: Write>(
+    stdout: W,
+    write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, stdout);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Says which subjects are not present, with any guess at what was meant.
+pub(crate) fn report_missing<'a, T>(answer: &Answer<T>, subjects: impl Iterator<Item = &'a Subject>) -> Outcome {
+    let complaints: Vec<String> = subjects.filter_map(Subject::complaint).collect();
+    complaints.iter().for_each(|complaint| complain("error", complaint));
+    answer
+        .warnings
+        .iter()
+        .filter(|warning| warning.code == "did_you_mean")
+        .for_each(|hint| complain("hint", &hint.message));
+    if complaints.is_empty() { Outcome::Answered } else { Outcome::NotPresent }
+}
+
+pub(crate) fn complain(label: &str, message: &str) {
+    let style = if label == "error" { BAD.bold() } else { CAUTION.bold() };
+    // With standard error closed there is nowhere left to say anything.
+    let _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), plain(message));
+}

@@ -1,0 +1,43 @@
+//! Names objects so that what is printed can be typed back.
+
+use std::collections::HashSet;
+
+use kin_core::{Catalog, GroupKind, Ref};
+
+use super::style::{FAINT, STRONG, paint};
+
+pub(crate) struct Names {
+    /// The kinds whose bare name means another group's.
+    ambiguous: HashSet<GroupKind>,
+}
+
+impl Names {
+    pub(crate) fn new(catalog: &Catalog) -> Self {
+        Self {
+            ambiguous: catalog
+                .iter()
+                .map(|info| &info.kind)
+                .filter(|kind| catalog.is_ambiguous(kind))
+                .cloned()
+                .collect(),
+        }
+    }
+
+    pub(crate) fn kind(&self, kind: &GroupKind) -> String {
+        if self.ambiguous.contains(kind) { kind.to_string() } else { kind.kind.to_string() }
+    }
+
+    /// `Kind/name`, not escaped.
+    pub(crate) fn short(&self, object: &Ref) -> String {
+        format!("{}/{}", self.kind(&object.kind), object.name)
+    }
+
+    /// `Kind/name` with the name in bold, and its namespace unless that is `home`.
+    pub(crate) fn painted(&self, object: &Ref, home: &str) -> String {
+        let mut text = format!("{}/{}", super::style::plain(&self.kind(&object.kind)), paint(STRONG, &object.name));
+        if !object.namespace.is_empty() && object.namespace != home {
+            text += &paint(FAINT, &format!(" in {}", object.namespace));
+        }
+        text
+    }
+}

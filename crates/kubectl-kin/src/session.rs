@@ -1,0 +1,70 @@
+//! Opens the source that the flags name, and asks it questions with a progress bar.
+
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use kin_core::{Answer, Extractor, Links, Scope, View};
+use kin_source::{Files, Keep, Progress, Source};
+
+use crate::args::Globals;
+
+/// What a command asks of its source.
+#[derive(Default)]
+pub(crate) struct Wants {
+    /// The "uses" links to extract. Without any, a dump is read faster.
+    pub(crate) links: Arc<Links>,
+    pub(crate) consistent: bool,
+    /// The manifests to keep from files.
+    pub(crate) keep: Option<Keep>,
+}
+
+pub(crate) struct Session {
+    /// The process ends with the session, and freeing a large graph object by object would only delay that.
+    pub(crate) source: ManuallyDrop<Source>,
+    pub(crate) scope: Scope,
+    progress: Arc<Progress>,
+}
+
+impl Session {
+    pub(crate) async fn open(globals: &Globals, wants: Wants) -> Result<Self> {
+        let (extractor, progress) = (Extractor::new(wants.links), Arc::<Progress>::default());
+        let source = if globals.from.is_empty() {
+            let mut connection = globals.connection();
+            connection.consistent |= wants.consistent;
+            with_bar(&progress, Source::connect(&connection, extractor, progress.clone())).await?
+        } else {
+            let mut files = Files::new(globals.from.clone());
+            (files.complete, files.keep) = (globals.complete, wants.keep);
+            Source::read(&files, &extractor)?
+        };
+        Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
+    }
+
+    pub(crate) async fn ask<T>(&mut self, question: impl Fn(&View<'_>) -> Result<T>) -> Result<Answer<T>> {
+        with_bar(&self.progress, self.source.ask(question)).await
+    }
+}
+
+/// Shows a bar on a terminal once the work has proved slow.
+async fn with_bar<T>(progress: &Progress, work: impl Future<Output = T>) -> T {
+    let bar = ProgressBar::no_length();
+    let style = ProgressStyle::with_template("reading the cluster {bar:30} {pos}/{len} requests");
+    bar.set_style(style.expect("the template is valid"));
+    let draw = async {
+        tokio::time::sleep(Duration::from_millis(600)).await;
+        loop {
+            // No request begins while a credential plugin may be prompting.
+            if let (ended, begun @ 1..) = progress.counts() {
+                bar.set_length(begun);
+                bar.set_position(ended);
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let result = tokio::select! { result = work => result, never = draw => never };
+    bar.finish_and_clear();
+    result
+}
