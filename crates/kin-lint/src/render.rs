@@ -36,11 +36,10 @@ impl Lint {
         sections.collect::<Vec<_>>().join("\n")
     }
 
-    /// A SARIF log of the new violations and the stale exceptions, with the warnings as notifications.
-    pub fn sarif(&self) -> serde_json::Value {
+    /// A SARIF log of the new violations and the stale exceptions, with the caller's `warnings` as notifications.
+    pub fn sarif(&self, warnings: &[String]) -> serde_json::Value {
         let findings = self.violations.iter().map(violation_finding).chain(self.stale.iter().map(stale_finding));
-        let warnings = self.warnings.iter().map(|warning| warning.message.clone());
-        sarif::document(&findings.collect::<Vec<_>>(), &warnings.collect::<Vec<_>>())
+        sarif::document(&findings.collect::<Vec<_>>(), warnings)
     }
 
     fn summary(&self) -> String {
@@ -124,7 +123,9 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if character.is_control()
+            || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

@@ -10,6 +10,8 @@ pub(crate) enum Outcome {
     Answered = 0,
     /// A subject is not present.
     NotPresent = 1,
+    /// A gate tripped, or a lint found a violation.
+    GateTripped = 3,
 }
 
 /// A fault in the arguments that clap cannot see.

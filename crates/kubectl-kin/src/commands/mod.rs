@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a function that asks the core and prints.
 
+mod lint;
 mod show;
 mod tree;
 
@@ -12,6 +13,7 @@ use crate::exit::Outcome;
 pub(crate) enum Command {
     Show(show::ShowArgs),
     Tree(tree::TreeArgs),
+    Lint(lint::LintArgs),
 }
 
 impl Command {
@@ -19,6 +21,7 @@ impl Command {
         match self {
             Self::Show(args) => show::run(args, globals).await,
             Self::Tree(args) => tree::run(args, globals).await,
+            Self::Lint(args) => lint::run(args, globals).await,
         }
     }
 }

@@ -27,6 +27,8 @@ pub(crate) enum Format {
     Yaml,
     Dot,
     Mermaid,
+    Report,
+    Sarif,
 }
 
 impl Format {

@@ -1,0 +1,169 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use futures_util::future::{join_all, try_join_all};
+use kin_core::{Answer, GapReason, Graph, GroupKind, Inquiry, Object, Ref, View, Warning, kinds};
+use kin_lint::{Exceptions, Lint, Options, Release};
+
+use crate::args::Globals;
+use crate::exit::{Outcome, Usage};
+use crate::output::style::counted;
+use crate::output::{self, Format, footer};
+use crate::session::{Session, Wants};
+
+/// Each object's field owners cost a request, and a kind can have tens of thousands.
+const MAX_OBJECTS_OF_A_KIND: usize = 200;
+
+/// Find API designs that cause ownership fights, in Go types, CRDs and OpenAPI documents
+///
+/// Applies the rules that Kubernetes holds its own API to. With no path, checks the CRDs of the cluster or of --from,
+/// and puts first the atomic lists that several field managers write. Exits 3 on a violation or a stale exception.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  kin lint ./api\n  kin lint config/crd -o sarif\n  \
+    kin lint ./api --exceptions violations.list --update\n  kin lint --context staging")]
+pub(crate) struct LintArgs {
+    /// Go packages, CRD files or OpenAPI documents: files, folders or `-`
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The Kubernetes release whose rules apply to Go types, such as 1.31
+    #[arg(long, value_name = "RELEASE", default_value_t)]
+    rules: Release,
+    /// Check kubebuilder API packages even when others ask for openapi-gen
+    #[arg(long)]
+    kubebuilder: bool,
+    /// Known violations, in the format of `-o report`
+    #[arg(long, value_name = "FILE")]
+    exceptions: Option<PathBuf>,
+    /// Rewrite the exceptions file to list today's violations
+    #[arg(long, requires = "exceptions")]
+    update: bool,
+    #[arg(short, long, value_name = "FORMAT", default_value = "text", help = Format::HELP)]
+    #[arg(value_parser = Format::among(&[Format::Text, Format::Report, Format::Json, Format::Yaml, Format::Sarif]))]
+    output: Format,
+}
+
+pub(crate) async fn run(args: LintArgs, globals: &Globals) -> Result<Outcome> {
+    if !args.paths.is_empty() && !globals.from.is_empty() {
+        bail!(Usage("give either paths or --from, not both".into()));
+    }
+    let exceptions = args.exceptions.as_deref().map(Exceptions::read).transpose()?;
+    let mut answer = if args.paths.is_empty() { lint_source(globals).await? } else { lint_paths(&args)? };
+    if let Some(exceptions) = &exceptions {
+        answer.body.apply_exceptions(exceptions);
+        if args.update {
+            if answer.gaps.iter().any(|gap| gap.reason == GapReason::ReadError) {
+                let unseen = footer::unseen(&answer).unwrap_or_default();
+                bail!("the exceptions were not updated, as kin could not see {unseen}");
+            }
+            exceptions.update(&mut answer.body)?;
+        }
+    }
+
+    let own = answer.body.warnings.iter().map(|warning| Warning::new(warning.code, &warning.message));
+    answer.warnings.extend(own);
+    output::print(&answer, args.output, |out| write(out, &answer, &args))?;
+    Ok(if answer.body.passes() { Outcome::Answered } else { Outcome::GateTripped })
+}
+
+fn write(out: &mut dyn Write, answer: &Answer<Lint>, args: &LintArgs) -> io::Result<()> {
+    match args.output {
+        Format::Report => {
+            footer::blind_spots(answer).inspect(|line| output::complain("warning", line));
+            out.write_all(answer.body.report().as_bytes())
+        }
+        Format::Sarif => {
+            let warnings = answer.warnings.iter().map(|warning| warning.message.clone());
+            let notes: Vec<_> = warnings.chain(footer::blind_spots(answer)).collect();
+            writeln!(out, "{:#}", answer.body.sarif(&notes))
+        }
+        _ => {
+            out.write_all(answer.body.text().as_bytes())?;
+            if args.paths.is_empty() { footer::write(out, answer) } else { Ok(()) }
+        }
+    }
+}
+
+fn lint_paths(args: &LintArgs) -> Result<Answer<Lint>> {
+    let options = Options { rules: args.rules, kubebuilder: args.kubebuilder, module_cache: module_cache() };
+    let lint = kin_lint::lint_paths(&args.paths, &options)?;
+    let mut graph = Graph::default();
+    graph.origin.files = args.paths.iter().map(|path| path.display().to_string()).collect();
+    Ok(View::new(&graph, &Inquiry::default()).answer(lint).expect("a view that was asked nothing needs nothing"))
+}
+
+/// Where the go command keeps modules, short of running `go env`.
+fn module_cache() -> Option<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+    let go_path = variable("GOPATH").and_then(|paths| env::split_paths(&paths).next());
+    let go_path = go_path.or_else(|| Some(env::home_dir()?.join("go")));
+    variable("GOMODCACHE").map(PathBuf::from).or_else(|| Some(go_path?.join("pkg/mod")))
+}
+
+async fn lint_source(globals: &Globals) -> Result<Answer<Lint>> {
+    // The group of a custom resource has a dot, as does that of CRDs. Secrets are so never kept.
+    let keep = Box::new(|object: &Ref| object.kind.group.contains('.'));
+    let mut session = Session::open(globals, Wants { keep: Some(keep), ..Wants::default() }).await?;
+    let is_cluster = globals.from.is_empty();
+
+    let listed = session.ask(|view| Ok(view.list(&kinds::DEFINITION, ""))).await?;
+    if listed.body.is_empty() {
+        match footer::unseen(&listed) {
+            Some(unseen) if is_cluster => bail!("there is nothing to check without {unseen}"),
+            Some(_) => bail!("the files hold no CustomResourceDefinition"),
+            None => {}
+        }
+    }
+    let crds = try_join_all(listed.body.iter().map(|crd| session.source.manifest(&crd.id))).await;
+    let mut lint = kin_lint::lint_crds(&crds.context("a CRD could not be checked")?);
+
+    let namespace = globals.namespace.as_deref().filter(|_| !globals.all_namespaces).unwrap_or("");
+    let ranked: Vec<_> = lint.kinds_to_rank().into_iter().map(|(group, kind)| GroupKind::new(group, kind)).collect();
+    let question = |view: &View<'_>| {
+        // Read again so that this answer's gaps cover the CRDs too.
+        view.list(&kinds::DEFINITION, "");
+        Ok(ranked.iter().map(|kind| view.list(kind, namespace)).collect::<Vec<_>>())
+    };
+    let mut answer = session.ask(question).await?;
+    answer.scope = (!namespace.is_empty()).then(|| vec![namespace.into()]);
+
+    let mut manifests = Vec::new();
+    let limit = if is_cluster { MAX_OBJECTS_OF_A_KIND } else { usize::MAX };
+    for (kind, objects) in ranked.iter().zip(&answer.body) {
+        let (chosen, candidates) = sample(objects, limit);
+        let read = join_all(chosen.iter().map(|object| session.source.manifest(&object.id))).await;
+        let count = read.iter().flatten().count();
+        if count < candidates {
+            let cause = read.iter().find_map(|manifest| manifest.as_ref().err());
+            let cause = cause.map(|error| format!("; {error}")).unwrap_or_default();
+            let message =
+                format!("the writers of {kind} come from {count} of {}{cause}", counted(candidates, "object"));
+            answer.warnings.push(Warning::new("writers_sampled", message));
+        }
+        manifests.extend(read.into_iter().flatten());
+    }
+    if answer.body.iter().flatten().next().is_some() && answer.body.iter().flatten().all(|o| o.writers.is_empty()) {
+        let message = "no object has managedFields, so writers are unknown; kubectl needs --show-managed-fields";
+        answer.warnings.push(Warning::new("no_managed_fields", message));
+    }
+    lint.rank_by_writers(&manifests);
+    Ok(answer.with(lint))
+}
+
+/// At most `limit` of the objects that could show a second writer, and how many could. Each combination of writers
+/// gets its turn, so that a rare one is not drowned by a common one.
+fn sample(objects: &[Arc<Object>], limit: usize) -> (Vec<&Object>, usize) {
+    let mut by_writers: BTreeMap<BTreeSet<_>, Vec<&Object>> = BTreeMap::new();
+    for object in objects.iter().filter(|object| !object.writers.is_empty()) {
+        by_writers.entry(object.writers.iter().collect()).or_default().push(object);
+    }
+    if by_writers.keys().flatten().collect::<BTreeSet<_>>().len() < 2 {
+        return (Vec::new(), 0);
+    }
+    let mut turns: Vec<_> = by_writers.into_values().flat_map(|alike| alike.into_iter().enumerate()).collect();
+    turns.sort_by_key(|(turn, _)| *turn);
+    (turns.iter().take(limit).map(|(_, object)| *object).collect(), turns.len())
+}
