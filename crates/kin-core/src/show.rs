@@ -5,7 +5,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Gap, Membership, Object, Ref, Reference, Subject, Uid, View, kinds};
+use crate::{Gap, Membership, Object, Ref, Reference, Subject, Uid, View, Warning, kinds};
+
+/// The chains of one answer share this many entries: showing every object of a deep chain would take its square.
+const MAX_CHAIN_ENTRIES: usize = 1_000_000;
+/// Each subject gets at least this many, which is more than real controllers stack up.
+const MIN_CHAIN_ENTRIES: usize = 10;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -68,25 +73,26 @@ pub struct Child {
 }
 
 pub fn show(view: &View<'_>, subjects: Vec<Subject>) -> Show {
+    let longest = (MAX_CHAIN_ENTRIES / subjects.len().max(1)).max(MIN_CHAIN_ENTRIES);
     let item = |subject: Subject| {
         subject.prefetch(view);
         let record = subject.record.as_deref();
         Item {
             uid: record.and_then(|object| object.uid.clone()),
-            ownership: record.map(|o| ownership(view, o)),
+            ownership: record.map(|o| ownership(view, o, longest)),
             subject,
         }
     };
     Show { items: subjects.into_iter().map(item).collect() }
 }
 
-fn ownership(view: &View<'_>, object: &Object) -> Ownership {
+fn ownership(view: &View<'_>, object: &Object, longest_chain: usize) -> Ownership {
     let references: Vec<_> = object.owners.iter().map(|written| view.resolve(object, written)).collect();
     let (children, reach) = view.tracking(|| view.children(object));
     Ownership {
         owner: references.iter().position(|reference| reference.controller).or((references.len() == 1).then_some(0)),
         references,
-        chain: chain(view, object),
+        chain: chain(view, object, longest_chain),
         children: children
             .into_iter()
             .map(|(child, controller)| Child { object: child.id.clone(), controller })
@@ -97,7 +103,7 @@ fn ownership(view: &View<'_>, object: &Object) -> Ownership {
     }
 }
 
-pub(crate) fn chain(view: &View<'_>, object: &Object) -> Chain {
+pub(crate) fn chain(view: &View<'_>, object: &Object, longest: usize) -> Chain {
     let mut objects = vec![object.id.clone()];
     let mut seen: HashSet<Ref> = HashSet::from([object.id.clone()]);
     let controller = |object: &Object| object.controller().map(|written| view.resolve(object, written));
@@ -112,6 +118,12 @@ pub(crate) fn chain(view: &View<'_>, object: &Object) -> Chain {
         }
         if !seen.insert(owner.id.clone()) {
             return Chain { objects, end: ChainEnd::Cycle, stop: Some(reference) };
+        }
+        if objects.len() == longest {
+            let message =
+                format!("chains are cut at the limit of {longest} objects: ask about fewer subjects for more");
+            view.warn(Warning::new("chain_cut", message));
+            return Chain { objects, end: ChainEnd::Unfollowed, stop: Some(reference) };
         }
         objects.push(owner.id.clone());
         next = controller(&owner);

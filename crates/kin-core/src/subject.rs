@@ -238,6 +238,9 @@ impl Subject {
             (SubjectState::Denied, _) => format!("you may not read {id}"),
             (SubjectState::Excluded, _) => "Events take no part in ownership".into(),
             (_, Some(GapReason::KindUnknown)) => format!("the cluster serves no kind called {}", id.kind),
+            (_, Some(GapReason::NotInSource)) if id.name.is_empty() => {
+                format!("the files have no kind called {}", id.kind)
+            }
             (_, reason) => format!("{id} is {}", reason.unwrap_or(GapReason::ReadError).describe()),
         })
     }

@@ -9,6 +9,7 @@ use crate::syntax::{SyntaxError, without_values};
 const MAX_OBJECT_BYTES: usize = 64 << 20;
 /// Parsing waits for this much, so that little is lost to an object that is cut off at the end.
 const WINDOW_BYTES: usize = 256 << 10;
+const END_OF_LOGS: &[u8] = b"==== END logs";
 
 pub(crate) enum Piece {
     /// An entry of the list that the next `Document` ends.
@@ -70,7 +71,7 @@ impl JsonStream {
     pub(crate) fn finish(mut self, extractor: &Extractor, sink: &mut impl FnMut(Piece)) -> Result<(), SyntaxError> {
         self.drain(extractor, sink)?;
         match self.position {
-            Position::InLogs => Ok(()),
+            Position::InLogs if memchr::memmem::find(&self.buffer, END_OF_LOGS).is_some() => Ok(()),
             Position::BetweenDocuments if self.buffer.trim_ascii().is_empty() => Ok(()),
             _ => Err(self.fault(self.buffer.trim_ascii_end().len(), "the JSON is cut off".into())),
         }
@@ -123,7 +124,7 @@ impl JsonStream {
             },
             Position::InLogs => {
                 let line = &cursor.rest()[..=memchr::memchr(b'\n', cursor.rest()).ok_or(Stop::NeedMore)?];
-                if memchr::memmem::find(line, b"==== END logs").is_some() {
+                if memchr::memmem::find(line, END_OF_LOGS).is_some() {
                     self.position = Position::BetweenDocuments;
                 }
                 cursor.at += line.len();

@@ -3,12 +3,16 @@
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::metadata::Metadata;
 use super::shape::{Shape, Text, pass_over_scalars};
 use crate::{GroupKind, Object, Str};
+
+/// An entry takes hundreds of bytes however short its text is, so a list that is not streamed needs a bound.
+const MAX_HELD_ENTRIES: usize = 250_000;
+const RUN_TOGETHER: &str = "two objects run together here: is a `---` line missing between them?";
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -23,6 +27,8 @@ pub struct Document {
     /// The `object` of a watch event.
     pub event_object: Option<Box<Document>>,
     pub(super) metadata: Metadata,
+    /// The entries in `items`, at any depth.
+    held: usize,
 }
 
 impl Document {
@@ -37,6 +43,16 @@ impl Document {
 
     pub fn group_kind(&self) -> GroupKind {
         GroupKind::from_api_version(&self.api_version, self.kind.clone())
+    }
+
+    /// Appending one YAML file to another repeats the keys, and the last would silently win.
+    fn set_metadata<E: Error>(&mut self, metadata: Metadata) -> Result<(), E> {
+        let earlier = std::mem::replace(&mut self.metadata, metadata).object.id;
+        if earlier.name.is_empty() || earlier == self.metadata.object.id {
+            Ok(())
+        } else {
+            Err(E::custom(RUN_TOGETHER))
+        }
     }
 }
 
@@ -91,7 +107,13 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
         while let Some(item) = sequence.next_element_seed(self.nested())? {
             match &mut self.sink {
                 Some(sink) => sink(item),
-                None => list.items.push(item),
+                None => {
+                    list.held += 1 + item.held;
+                    list.items.push(item);
+                }
+            }
+            if list.held > MAX_HELD_ENTRIES {
+                return Err(A::Error::custom("a list inside a list is longer than the limit of 250,000 entries"));
             }
         }
         Ok(list)
@@ -112,18 +134,30 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
         while let Some(key) = map.next_key_seed(Text(classify))? {
             match key {
                 Key::ApiVersion => document.api_version = word(map.next_value()?),
-                Key::Kind => document.kind = word(map.next_value()?),
-                Key::Metadata if shape.is_some() => document.metadata = map.next_value()?,
+                Key::Kind => {
+                    let earlier = std::mem::replace(&mut document.kind, word(map.next_value()?));
+                    if !earlier.is_empty() && earlier != document.kind {
+                        return Err(A::Error::custom(RUN_TOGETHER));
+                    }
+                }
+                Key::Metadata if shape.is_some() => document.set_metadata(map.next_value()?)?,
                 Key::Metadata => {
                     let metadata: Value = map.next_value()?;
-                    document.metadata = Metadata::deserialize(&metadata).map_err(serde::de::Error::custom)?;
+                    document.set_metadata(Metadata::deserialize(&metadata).map_err(A::Error::custom)?)?;
                     body.insert("metadata".into(), metadata);
                 }
                 Key::Items => {
-                    document.items = map.next_value_seed(DocumentSeed { shape, sink: self.sink.take() })?.items;
+                    let sink = self.sink.as_mut().map(|sink| &mut **sink as &mut dyn FnMut(Document));
+                    let mut list = map.next_value_seed(DocumentSeed { shape, sink })?;
+                    document.items.append(&mut list.items);
+                    document.held += list.held;
                     document.is_list = true;
                 }
-                Key::Object => document.event_object = Some(Box::new(map.next_value_seed(self.nested())?)),
+                Key::Object => {
+                    let object = map.next_value_seed(self.nested())?;
+                    document.held += object.held;
+                    document.event_object = Some(Box::new(object));
+                }
                 Key::Wanted(key, shape) => drop(body.insert(key.into(), map.next_value_seed(shape)?)),
                 Key::Kept(key) => drop(body.insert(key, map.next_value()?)),
                 Key::Other => drop(map.next_value::<IgnoredAny>()?),

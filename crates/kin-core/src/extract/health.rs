@@ -46,7 +46,6 @@ pub(super) const READS: &[&str] = &[
     "spec.updateStrategy.type",
     "spec.updateStrategy.rollingUpdate.partition",
     "status.active",
-    "status.availableReplicas",
     "status.conditions.reason",
     "status.conditions.status",
     "status.conditions.type",
@@ -55,6 +54,7 @@ pub(super) const READS: &[&str] = &[
     "status.containerStatuses.state.waiting.reason",
     "status.desiredNumberScheduled",
     "status.health.status",
+    "status.initContainerStatuses.state.terminated.reason",
     "status.initContainerStatuses.state.waiting.reason",
     "status.loadBalancer.ingress.ip",
     "status.numberReady",
@@ -136,7 +136,7 @@ pub(super) fn assess(
     }
     let status = Status { body, conditions };
     let mut health = status.by_kind(kind).or_else(|| status.by_readiness());
-    let observed = at(body, "status.observedGeneration").as_i64();
+    let observed = integer(at(body, "status.observedGeneration"));
     let overriding = if kind.kind != "Pod" && generation.zip(observed).is_some_and(|(wanted, seen)| seen < wanted) {
         Some(Health::new(HealthStatus::InProgress, "NotYetObserved"))
     } else if let Some(stalled) = status.condition("Stalled", "True") {
@@ -148,6 +148,12 @@ pub(super) fn assess(
         health = Some(Health { ready: health.and_then(|health| health.ready), ..overriding });
     }
     health
+}
+
+/// A tool that has handled a dump may have written 2 as `2.0` or `"2"`.
+pub(super) fn integer(value: &Value) -> Option<i64> {
+    let rewritten = || value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|number| number.fract() == 0.0);
+    value.as_i64().or_else(|| rewritten().map(|number| number as i64))
 }
 
 struct Status<'a> {
@@ -162,7 +168,7 @@ impl Status<'_> {
     }
 
     fn count(&self, field: &str) -> i64 {
-        self.body["status"][field].as_i64().unwrap_or(0)
+        integer(&self.body["status"][field]).unwrap_or(0)
     }
 
     fn by_kind(&self, kind: &GroupKind) -> Option<Health> {
@@ -235,8 +241,8 @@ impl Status<'_> {
     }
 
     fn replicated(&self, has_rollouts: bool) -> Health {
-        let (ready, wanted) = (self.count("readyReplicas"), at(self.body, "spec.replicas").as_i64().unwrap_or(1));
-        let held_back = at(self.body, "spec.updateStrategy.rollingUpdate.partition").as_i64().unwrap_or(0);
+        let (ready, wanted) = (self.count("readyReplicas"), integer(at(self.body, "spec.replicas")).unwrap_or(1));
+        let held_back = integer(at(self.body, "spec.updateStrategy.rollingUpdate.partition")).unwrap_or(0);
         let outdated =
             has_rollouts && self.rolls_out() && self.count("updatedReplicas") < wanted.saturating_sub(held_back);
         let health = match self.condition("Progressing", "False").or(self.condition("ReplicaFailure", "True")) {

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::health::integer;
 use super::is_mark;
 use super::shape::{Text, pass_over_scalars};
 use crate::{Object, OwnerRef, Pairs, Str, Uid, shared};
@@ -88,7 +89,7 @@ impl<'de> Visitor<'de> for MetadataVisitor {
                 Key::Namespace => object.id.namespace = or_default(&mut map)?,
                 Key::Uid => object.uid = or_default::<_, Parsed<_>>(&mut map)?.0,
                 Key::ResourceVersion => object.resource_version = or_default::<_, Parsed<_>>(&mut map)?.0,
-                Key::Generation => metadata.generation = map.next_value::<serde_json::Value>()?.as_i64(),
+                Key::Generation => metadata.generation = integer(&map.next_value()?),
                 Key::CreationTimestamp => object.created = or_default::<_, Parsed<_>>(&mut map)?.0,
                 Key::DeletionTimestamp => {
                     // Unlike a creation time, this one decides fates, so it may not be dropped.

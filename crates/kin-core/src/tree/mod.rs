@@ -90,7 +90,7 @@ pub fn tree(view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> T
     }
     let mut walk = Walk::default();
     for root in roots {
-        if !(options.forest && walk.expanded.contains_key(&root.id)) {
+        if !(options.forest && walk.expansion(&root.id, None).is_some()) {
             walk.descend(&mut edges, Node::of(root, None));
         }
     }
@@ -102,21 +102,27 @@ pub fn tree(view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> T
 #[derive(Default)]
 struct Walk {
     nodes: Vec<Node>,
-    /// The row at which each object was expanded.
-    expanded: HashMap<Ref, usize>,
+    /// The row at which each object was expanded: in full, or along the one kind of use that led to it.
+    expanded: HashMap<(Ref, Option<Link>), usize>,
 }
 
 impl Walk {
+    fn expansion(&self, object: &Ref, along: Option<Link>) -> Option<usize> {
+        let row = |along| self.expanded.get(&(object.clone(), along)).copied();
+        row(None).or_else(|| row(Some(along?)))
+    }
+
     fn descend(&mut self, edges: &mut Edges<'_>, root: Node) {
         let (mut pending, mut path) = (vec![root], Vec::<usize>::new());
         while let Some(mut node) = pending.pop() {
             path.truncate(node.depth);
             if let Some(record) = node.record.clone() {
-                if let Some(&first) = self.expanded.get(&node.object) {
+                let along = node.link.filter(|link| matches!(link, Link::Uses | Link::UsedBy));
+                if let Some(first) = self.expansion(&node.object, along) {
                     node.repeat = true;
                     node.cycle = path.get(self.nodes[first].depth) == Some(&first);
                 } else if edges.options.forest || edges.options.max_depth.is_none_or(|max| node.depth < max) {
-                    self.expanded.insert(node.object.clone(), self.nodes.len());
+                    self.expanded.insert((node.object.clone(), along), self.nodes.len());
                     let above = path.last().and_then(|&at| self.nodes[at].record.as_deref());
                     let below = edges.below(&record, node.link, above);
                     pending.extend(below.into_iter().rev().map(|row| Node { depth: node.depth + 1, ..row }));

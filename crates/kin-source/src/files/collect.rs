@@ -38,7 +38,7 @@ impl<'a> Collector<'a> {
 
     pub(super) fn add(&mut self, piece: Piece) {
         match piece {
-            Piece::Item(item) if item.kind.is_empty() || item.api_version.is_empty() => self.kindless.push(item),
+            Piece::Item(item) if waits_for_its_kind(&item) => self.kindless.push(item),
             Piece::Item(item) => self.document(item),
             Piece::Document(mut document) => {
                 document.items.append(&mut self.kindless);
@@ -70,6 +70,8 @@ impl<'a> Collector<'a> {
         } else if is_named && (document.metadata().uid.is_some() || !document.kind.is_empty()) {
             let missing = if document.kind.is_empty() { "kind" } else { "apiVersion" };
             self.file.loss.get_or_insert(format!("the object {:?} has no {missing}", document.metadata().id.name));
+        } else if document.metadata().uid.is_some() && !document.kind.is_empty() {
+            self.file.loss.get_or_insert(format!("an object of kind {:?} has no name", document.kind));
         } else if document.body.is_object() {
             self.file.foreign += 1;
         }
@@ -77,7 +79,10 @@ impl<'a> Collector<'a> {
 
     fn list(&mut self, list: Document) {
         self.file.has_kubernetes_data |= list.kind.ends_with("List") || list.items.is_empty();
-        if list.continue_token().is_some() {
+        if list.kind.is_empty() && list.api_version == "v1" {
+            // kubectl writes `kind` after the items, and YAML has no other sign of an early end.
+            self.file.loss.get_or_insert("its list has no kind, so the file may be cut off".into());
+        } else if list.continue_token().is_some() {
             self.file.loss.get_or_insert("it holds only one page of a longer list".into());
         }
         let item_kind = list.kind.strip_suffix("List").unwrap_or("");
@@ -149,6 +154,12 @@ impl<'a> Collector<'a> {
         }
         (self.graph, self.manifests)
     }
+}
+
+/// Nothing else is held back, or a long array of other data would fill the memory.
+fn waits_for_its_kind(item: &Document) -> bool {
+    let may_matter = !item.metadata().id.name.is_empty() || item.body["versions"].is_array();
+    may_matter && (item.kind.is_empty() || item.api_version.is_empty())
 }
 
 /// A custom resource can have `items`, or a kind that ends in `List`, but a list has both.

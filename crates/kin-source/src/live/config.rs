@@ -1,5 +1,7 @@
 //! Finds the cluster and the credentials as kubectl does.
 
+use std::io::ErrorKind;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -33,11 +35,11 @@ pub(super) struct Loaded {
 
 pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError> {
     let mut origin = Origin::default();
-    let mut known_namespaces = Vec::new();
+    let (mut known_namespaces, mut own_proxy) = (Vec::new(), None);
     let mut config = match merged_kubeconfig(connection)? {
         Some(kubeconfig) => {
             let name =
-                connection.context.clone().or(kubeconfig.current_context.clone()).filter(|name| !name.is_empty());
+                connection.context.clone().filter(|name| !name.is_empty()).or(kubeconfig.current_context.clone());
             let name = name.ok_or(ConnectError::NoContext)?;
             let Some(chosen) = kubeconfig.contexts.iter().find(|context| context.name == name) else {
                 let known = kubeconfig.contexts.iter().map(|context| context.name.clone()).collect();
@@ -47,6 +49,8 @@ pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError
             let siblings =
                 kubeconfig.contexts.iter().flat_map(|named| &named.context).filter(|c| Some(&c.cluster) == cluster);
             known_namespaces.extend(siblings.flat_map(|context| &context.namespace).map(Str::from));
+            let entry = kubeconfig.clusters.iter().find(|named| Some(&named.name) == cluster);
+            own_proxy = entry.and_then(|named| named.cluster.as_ref()?.proxy_url.as_ref()?.parse().ok());
             origin.context = Some(name.clone());
             let options = KubeConfigOptions { context: Some(name), ..KubeConfigOptions::default() };
             Config::from_custom_kubeconfig(kubeconfig, &options)
@@ -58,10 +62,17 @@ pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError
     };
     known_namespaces.push(config.default_namespace.as_str().into());
     origin.server = Some(without_credentials(&config.cluster_url));
+    // As in kubectl: NO_PROXY does not override `proxy-url`, and HTTPS_PROXY does not apply to this machine.
+    if own_proxy.is_some() || is_loopback(&config.cluster_url) {
+        config.proxy_url = own_proxy;
+    }
     if connection.impersonate.is_some() {
         config.auth_info.impersonate = connection.impersonate.clone();
     }
     if !connection.impersonate_groups.is_empty() {
+        if config.auth_info.impersonate.is_none() {
+            return Err(ConnectError::Credentials("a group cannot be impersonated without a user: add --as".into()));
+        }
         config.auth_info.impersonate_groups = Some(connection.impersonate_groups.clone());
     }
     if let Some(plugin) = config.auth_info.exec.as_mut().filter(|_| connection.stdin_is_taken) {
@@ -85,7 +96,8 @@ fn merged_kubeconfig(connection: &Connection) -> Result<Option<Kubeconfig>, Conn
         None => std::env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
     };
     let mut merged: Option<Kubeconfig> = None;
-    for path in paths.iter().filter(|path| path.exists()) {
+    let is_absent = |path: &Path| path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    for path in paths.iter().filter(|path| !is_absent(path)) {
         let next = merged.unwrap_or_default().merge(read(path)?);
         merged = Some(next.map_err(|error| ConnectError::Kubeconfig(error.to_string()))?);
     }
@@ -96,7 +108,7 @@ fn merged_kubeconfig(connection: &Connection) -> Result<Option<Kubeconfig>, Conn
 }
 
 fn read(path: &Path) -> Result<Kubeconfig, ConnectError> {
-    Kubeconfig::read_from(path).map_err(|error| {
+    let mut kubeconfig = Kubeconfig::read_from(path).map_err(|error| {
         ConnectError::Kubeconfig(match error {
             // The parser's own message quotes the neighbouring lines, which hold credentials.
             KubeconfigError::Parse(fault) => {
@@ -106,7 +118,15 @@ fn read(path: &Path) -> Result<Kubeconfig, ConnectError> {
             KubeconfigError::ReadConfig(cause, _) => format!("{}: {cause}", path.display()),
             other => format!("{}: {other}", path.display()),
         })
-    })
+    })?;
+    // kubectl writes an empty name for none, and that must not win a merge.
+    kubeconfig.current_context.take_if(|name| name.is_empty());
+    Ok(kubeconfig)
+}
+
+fn is_loopback(url: &http::Uri) -> bool {
+    let host = url.host().unwrap_or("").trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 fn without_credentials(url: &http::Uri) -> String {

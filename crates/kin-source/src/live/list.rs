@@ -1,8 +1,10 @@
 //! Lists one place.
 
+use std::collections::HashSet;
+
 use bytes::Bytes;
 use http::StatusCode;
-use kin_core::{Document, Extractor, KindInfo, Object};
+use kin_core::{Document, Extractor, KindInfo, Object, Ref};
 
 use super::protobuf::MetadataList;
 use super::request::{Call, Decoder, Failure, JSON, garbled};
@@ -32,20 +34,15 @@ pub(crate) struct Page {
 impl Cluster {
     /// All of a place, or a failure: never a part.
     pub(crate) async fn list(&self, info: &KindInfo, namespace: &str, detail: Detail) -> Result<Page, Failure> {
-        let collection = paths::collection(info, namespace);
-        let page = async |query: String| {
-            let accept = if detail == Detail::Metadata { METADATA_LIST } else { JSON };
-            let decoder = |content_type: &str| match content_type.contains("protobuf") {
-                true => ListDecoder::Protobuf(MetadataList::new(&info.kind)),
-                false => ListDecoder::Json(JsonStream::default(), JsonList::new(info, &self.extractor, detail)),
-            };
-            self.send(&Call::get(&format!("{collection}{query}"), accept), decoder).await
-        };
+        let page = |query: String| self.page(info, namespace, detail, query);
         let limit = format!("?limit={PAGE_SIZE}");
         let mut all = page(if self.consistent { limit.clone() } else { "?resourceVersion=0".into() }).await?;
+        let mut used = HashSet::new();
         while let Some(token) = all.continue_token.take() {
+            if !used.insert(token.clone()) {
+                return Err(garbled(()));
+            }
             match page(format!("{limit}&continue={}", paths::escaped(&token))).await {
-                Ok(next) if next.continue_token.as_ref() == Some(&token) => return Err(garbled(())),
                 Ok(next) => {
                     all.objects.extend(next.objects);
                     all.continue_token = next.continue_token;
@@ -59,6 +56,24 @@ impl Cluster {
             }
         }
         Ok(all)
+    }
+
+    /// A consistent read of one object that takes the right to list, instead of the right to get.
+    pub(super) async fn list_one(&self, info: &KindInfo, id: &Ref, detail: Detail) -> Result<Object, Failure> {
+        let name = id.name.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=");
+        let query = format!("?fieldSelector=metadata.name%3D{}", paths::escaped(&name));
+        let page = self.page(info, &id.namespace, detail, query).await?;
+        let failure = if page.continue_token.is_some() { garbled(()) } else { Failure::NotFound };
+        page.objects.into_iter().find(|object| object.id == *id).ok_or(failure)
+    }
+
+    async fn page(&self, info: &KindInfo, namespace: &str, detail: Detail, query: String) -> Result<Page, Failure> {
+        let accept = if detail == Detail::Metadata { METADATA_LIST } else { JSON };
+        let decoder = |content_type: &str| match content_type.contains("protobuf") {
+            true => ListDecoder::Protobuf(MetadataList::new(&info.kind)),
+            false => ListDecoder::Json(JsonStream::default(), JsonList::new(info, &self.extractor, detail)),
+        };
+        self.send(&Call::get(&(paths::collection(info, namespace) + &query), accept), decoder).await
     }
 }
 

@@ -9,7 +9,7 @@ use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::list::{Detail, record};
-use super::request::{Call, Failure, JSON, garbled};
+use super::request::{Call, Failure, JSON, Whole};
 use super::{Cluster, paths};
 
 const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
@@ -56,13 +56,14 @@ impl Cluster {
     /// A consistent read of one object.
     pub(crate) async fn get(&self, info: &KindInfo, id: &Ref, detail: Detail) -> Fetched {
         let Some(path) = paths::object(info, &id.namespace, &id.name) else { return Fetched::Absent };
-        let reply = self
-            .send(&Call::get(&path, if detail == Detail::Metadata { METADATA } else { JSON }), |_| Vec::new())
-            .await;
-        let decode = |reply: Vec<u8>| {
-            self.extractor.seed().deserialize(&mut serde_json::Deserializer::from_slice(&reply)).map_err(garbled)
+        let call = Call::get(&path, if detail == Detail::Metadata { METADATA } else { JSON });
+        let parse = |reply: &[u8]| self.extractor.seed().deserialize(&mut serde_json::Deserializer::from_slice(reply));
+        let outcome = match self.send(&call, |_| Whole::new(parse)).await {
+            // A role can allow `list` without `get`.
+            Err(Failure::Forbidden) => self.list_one(info, id, detail).await,
+            reply => reply.map(|document| record(document, info, &self.extractor, detail)),
         };
-        match reply.and_then(decode).map(|document| record(document, info, &self.extractor, detail)) {
+        match outcome {
             Ok(object) if object.id == *id => Fetched::Found(Arc::new(object)),
             Err(Failure::NotFound) => Fetched::Absent,
             Err(Failure::Forbidden) => Fetched::Denied,
@@ -72,16 +73,9 @@ impl Cluster {
 
     pub(crate) async fn bodies(&self, batch: BodyBatch) -> Vec<(Ref, Fetched)> {
         let BodyBatch { info, ids, list } = batch;
-        let namespace = match list {
-            Some(namespace) => namespace,
-            None => {
-                let fetched = join_all(ids.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
-                if !fetched.iter().any(|one| matches!(one, Fetched::Denied)) {
-                    return ids.into_iter().zip(fetched).collect();
-                }
-                // A role can allow `list` without `get`.
-                ids[0].namespace.clone()
-            }
+        let Some(namespace) = list else {
+            let fetched = join_all(ids.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
+            return ids.into_iter().zip(fetched).collect();
         };
         let listed = self.list(&info, &namespace, Detail::Facts).await;
         let mut listed =

@@ -66,6 +66,27 @@ impl Decoder for Vec<u8> {
     }
 }
 
+/// Parses a reply once all of it is in. That is part of the attempt, so a garbled reply is asked for again.
+pub(crate) struct Whole<F>(Vec<u8>, F);
+
+impl<T, F: FnOnce(&[u8]) -> serde_json::Result<T>> Whole<F> {
+    pub(crate) fn new(parse: F) -> Self {
+        Self(Vec::new(), parse)
+    }
+}
+
+impl<T, F: FnOnce(&[u8]) -> serde_json::Result<T>> Decoder for Whole<F> {
+    type Output = T;
+
+    fn feed(&mut self, chunk: Bytes) -> Result<(), Failure> {
+        self.0.feed(chunk)
+    }
+
+    fn finish(self) -> Result<T, Failure> {
+        self.1(&self.0).map_err(garbled)
+    }
+}
+
 /// A GET, or with a body a POST, which kin sends only for reviews.
 pub(crate) struct Call<'a> {
     pub(crate) path: &'a str,
@@ -98,7 +119,7 @@ pub(crate) fn garbled<E>(_: E) -> Failure {
 
 impl Cluster {
     pub(crate) async fn json<T: DeserializeOwned>(&self, call: Call<'_>) -> Result<T, Failure> {
-        serde_json::from_slice(&self.send(&call, |_| Vec::new()).await?).map_err(garbled)
+        self.send(&call, |_| Whole::new(|reply| serde_json::from_slice(reply))).await
     }
 
     /// `decoder` is given the reply's content type.
@@ -116,10 +137,20 @@ impl Cluster {
         let (mut started, mut attempts) = (None, 0);
         loop {
             let outcome = {
+                let queued = Instant::now();
                 let _slot = self.slots.acquire().await;
+                // A long queue for a silent server would otherwise wait out one timeout after another.
+                if queued.elapsed().min(self.progress.silence()) > patience / 2 {
+                    return Err(Failure::TimedOut);
+                }
                 // Time in kin's own queue is not the server's fault.
                 let left = deadline.saturating_sub(started.get_or_insert_with(Instant::now).elapsed());
-                timeout(left, self.attempt(call, &decoder, patience)).await.unwrap_or(Err(Failure::TimedOut))
+                let outcome = timeout(left, self.attempt(call, &decoder, patience)).await;
+                let outcome = outcome.unwrap_or(Err(Failure::TimedOut));
+                if !matches!(outcome, Err(Failure::TimedOut)) {
+                    self.progress.note_reply();
+                }
+                outcome
             };
             attempts += u32::from(!matches!(outcome, Err(Failure::Throttled(_))));
             let pause = match &outcome {

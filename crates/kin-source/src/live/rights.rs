@@ -1,7 +1,7 @@
 //! Finds out what kin's own account may list.
 
 use futures_util::future::join_all;
-use kin_core::{Catalog, KindInfo, Str, kinds};
+use kin_core::{Catalog, KindInfo, Str};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -38,9 +38,13 @@ impl Rule {
 impl Cluster {
     /// A review that fails counts as a refusal. `*` stands for every group or resource.
     pub(super) async fn may_list(&self, group: &str, resource: &str, namespace: &str) -> bool {
+        self.review_listing(group, resource, namespace).await.unwrap_or(false)
+    }
+
+    async fn review_listing(&self, group: &str, resource: &str, namespace: &str) -> Result<bool, Failure> {
         let attributes = json!({"verb": "list", "group": group, "resource": resource, "namespace": namespace});
         let status = self.review("SelfSubjectAccessReview", json!({"resourceAttributes": attributes})).await;
-        status.is_ok_and(|status| status["allowed"] == true)
+        status.map(|status| status["allowed"] == true)
     }
 
     /// For an account without a wildcard right, which can still have been given every kind by name.
@@ -55,12 +59,13 @@ impl Cluster {
     /// Which of these kinds are worth trying to list in a namespace.
     pub(super) async fn listable<'a>(&self, namespace: &str, wanted: &'a [KindInfo]) -> Vec<&'a KindInfo> {
         let status = self.review("SelfSubjectRulesReview", json!({"namespace": namespace})).await;
-        let rules = status.ok().and_then(|status| Rules::deserialize(status).ok());
-        let rules = rules.unwrap_or(Rules { resource_rules: None, incomplete: true });
+        // A review that failed is no refusal, and only the lists themselves can tell.
+        let Some(rules) = status.ok().and_then(|status| Rules::deserialize(status).ok()) else {
+            return wanted.iter().collect();
+        };
         let by_rule = |info: &&KindInfo| rules.resource_rules.iter().flatten().any(|rule| rule.allows_listing(info));
         // Trying every kind in every namespace would take thousands of requests, so Pods stand for the rest.
-        let pods = KindInfo::new(kinds::POD.clone(), "v1", true);
-        let may_have_more = rules.incomplete && self.may_list("", &pods.plural, namespace).await;
+        let may_have_more = rules.incomplete && self.review_listing("", "pods", namespace).await.unwrap_or(true);
         wanted.iter().filter(|info| may_have_more || by_rule(info)).collect()
     }
 

@@ -103,7 +103,8 @@ pub(crate) fn mermaid(
         |c: char| if c.is_alphanumeric() || " -./,".contains(c) { c.into() } else { format!("#{};", u32::from(c)) };
     let quote = |lines: &[String]| {
         let lines: Vec<String> = lines.iter().map(|line| plain(line).chars().map(escape).collect()).collect();
-        format!("\"{}\"", lines.join("<br>"))
+        // Markdown would also make a link of a name that starts like a web address.
+        format!("\"{}\"", lines.join("<br>").replace("www.", "www#46;"))
     };
     let diagram = Diagram::new(answer, rows, names, up);
     writeln!(out, "flowchart LR")?;

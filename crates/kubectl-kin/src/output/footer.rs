@@ -33,7 +33,9 @@ pub(crate) fn unseen<T>(answer: &Answer<T>) -> Option<String> {
     answer.gaps.iter().for_each(|gap| by_reason.entry(gap.reason).or_default().push(gap));
     let mut parts: Vec<String> = by_reason.into_iter().map(|(reason, gaps)| phrase(reason, &gaps)).collect();
     if !answer.denied.is_empty() {
-        parts.push(format!("{} (you may not list them)", some_of(answer.denied.iter(), 3)));
+        // Beyond one namespace, the answer can still hold such objects from the namespaces that are allowed.
+        let extent = if answer.scope.as_ref().is_some_and(|searched| searched.len() == 1) { "" } else { " everywhere" };
+        parts.push(format!("{} (you may not list them{extent})", some_of(answer.denied.iter(), 3)));
     }
     (!parts.is_empty()).then(|| parts.join("; "))
 }

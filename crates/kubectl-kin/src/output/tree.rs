@@ -77,6 +77,8 @@ pub(crate) fn write(
         let node = &nodes[row.node];
         let mut cells = vec![paint(PLAIN, &node.object.namespace), paint(FAINT, &branch)];
         if row.folded > 0 {
+            // A run can span namespaces.
+            cells[0].clear();
             cells[1] += &paint(
                 FAINT,
                 &format!("… {} more of kind {} (--all shows them)", row.folded, names.kind(&node.object.kind)),
