@@ -8,6 +8,9 @@ use hashbrown::{HashMap, HashSet};
 use super::{Links, Use};
 use crate::{GroupKind, Lookup, Object, Place, Ref, Str, View};
 
+type Label = (Str, Str);
+type UserLink = (Arc<Object>, Use);
+
 pub(crate) struct Follower<'v> {
     view: &'v View<'v>,
     links: &'v Links,
@@ -16,13 +19,13 @@ pub(crate) struct Follower<'v> {
     indexed: HashSet<Place>,
     seen_users: HashSet<Ref>,
     /// Users by target, whose name is empty for a selector, and by the label that a selector requires.
-    users: HashMap<(Ref, Option<(Str, Str)>), Vec<(Arc<Object>, Use)>>,
+    users: HashMap<(Ref, Option<Label>), Vec<UserLink>>,
     labelled: HashMap<Place, Rc<Labelled>>,
 }
 
 struct Labelled {
     all: Vec<Arc<Object>>,
-    by_label: HashMap<(Str, Str), Vec<Arc<Object>>>,
+    by_label: HashMap<Label, Vec<Arc<Object>>>,
 }
 
 impl<'v> Follower<'v> {
@@ -56,7 +59,7 @@ impl<'v> Follower<'v> {
     }
 
     /// The objects that use `target`, sorted, each with its link.
-    pub(crate) fn users(&mut self, target: &Object) -> Vec<(Arc<Object>, Use)> {
+    pub(crate) fn users(&mut self, target: &Object) -> Vec<UserLink> {
         let id = &target.id;
         if self.prepared.insert(Place::new(&id.kind, &id.namespace)) {
             self.index_users_of(&id.kind, &id.namespace);
