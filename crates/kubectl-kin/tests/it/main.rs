@@ -1,3 +1,4 @@
+mod docs;
 mod lint;
 mod support;
 mod tree;
