@@ -1,14 +1,17 @@
 //! Turns what a user typed into the objects that a question is about.
 
+mod hints;
+mod namesakes;
+
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::catalog::closest;
 use crate::view::Area;
 use crate::words::words;
 use crate::{Blind, Gap, GapReason, GroupKind, KindInfo, Lookup, Object, Ref, Selector, Str, View, Warning, kinds};
+use namesakes::Namesakes;
 
 /// Where to look for subjects.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,12 +113,20 @@ impl Subjects {
         let selected = |object: &Arc<Object>| self.selector.as_ref().is_none_or(|s| s.matches(&object.labels));
         if self.is_everything() {
             let objects = view.everything(&Area::of(self.scope.namespace()));
+            if objects.is_empty() {
+                hints::check_namespace(view, self.scope.namespace());
+            }
             return Ok(objects.into_iter().filter(selected).map(Subject::present).collect());
         }
-        let mut subjects = Vec::new();
+        let (mut subjects, mut namesakes) = (Vec::new(), Namesakes::default());
         for (typed, name) in &self.typed {
+            if let Some(category) = view.catalog().category(typed).filter(|_| name.is_none()) {
+                let objects = category.iter().flat_map(|info| view.list(&info.kind, self.scope.namespace()));
+                subjects.extend(objects.filter(selected).map(Subject::present));
+                continue;
+            }
             match (kind_named(view, typed), name) {
-                (Some(info), Some(name)) => subjects.extend(self.named(view, info, name)?),
+                (Some(info), Some(name)) => subjects.extend(self.named(view, info, name, &mut namesakes)?),
                 (Some(info), None) if info.is_tracked() => {
                     let objects = view.list(&info.kind, self.scope.namespace());
                     subjects.extend(objects.into_iter().filter(selected).map(Subject::present));
@@ -126,9 +137,16 @@ impl Subjects {
                 }
             }
         }
+        // Only what was typed can be mistyped.
+        subjects.iter().for_each(|subject| hints::suggest(view, subject));
+        if subjects.is_empty() && self.given.is_empty() {
+            hints::check_namespace(view, self.scope.namespace());
+        }
         for id in &self.given {
             let found = match view.catalog().get(&id.kind) {
-                Some(info) if id.namespace.is_empty() || !info.namespaced => self.named(view, info, &id.name)?,
+                Some(info) if id.namespace.is_empty() || !info.namespaced => {
+                    self.named(view, info, &id.name, &mut namesakes)?
+                }
                 _ => vec![Subject::at(view, id.clone())],
             };
             subjects.extend(found.into_iter().filter(|subject| subject.record.as_ref().is_none_or(selected)));
@@ -138,14 +156,19 @@ impl Subjects {
         Ok(subjects)
     }
 
-    fn named(&self, view: &View<'_>, info: &KindInfo, name: &str) -> Result<Vec<Subject>, SubjectError> {
+    fn named(
+        &self,
+        view: &View<'_>,
+        info: &KindInfo,
+        name: &str,
+        namesakes: &mut Namesakes,
+    ) -> Result<Vec<Subject>, SubjectError> {
         let mut namespaces = vec![Str::from(if info.namespaced { self.scope.namespace() } else { "" })];
         if info.namespaced && info.is_tracked() && self.scope.namespace().is_empty() {
-            let (namesakes, _) = match self.scope {
-                Scope::All => view.tracking(|| view.list(&info.kind, "")),
-                _ => view.apart(|| view.list(&info.kind, "")),
-            };
-            namespaces = namesakes.iter().filter(|o| o.id.name == name).map(|o| o.id.namespace.clone()).collect();
+            namespaces = namesakes.namespaces(view, &info.kind, name);
+            if self.scope == Scope::All || namespaces.is_empty() {
+                namesakes.charge(view, &info.kind);
+            }
             if self.scope == Scope::Unstated && namespaces.len() > 1 {
                 if !namespaces.iter().any(|namespace| namespace == "default") {
                     return Err(SubjectError::Ambiguous { typed: format!("{}/{name}", info.singular), namespaces });
@@ -153,8 +176,7 @@ impl Subjects {
                 namespaces = vec!["default".into()];
             }
             if namespaces.is_empty() {
-                suggest_name(view, &info.kind.at("", name));
-                return Ok(vec![Subject::nowhere(view, info.kind.at("", name))]);
+                return Ok(vec![Subject::from_lookup(info.kind.at("", name), namesakes.nowhere(view, &info.kind))]);
             }
         }
         Ok(namespaces.into_iter().map(|namespace| Subject::at(view, info.kind.at(namespace, name))).collect())
@@ -197,19 +219,7 @@ impl Subject {
             return Self { object, state: SubjectState::Excluded, gap: None, record: None };
         }
         let lookup = view.subject(&object);
-        match &lookup {
-            Lookup::Absent => suggest_name(view, &object),
-            Lookup::Unseen(Blind::Gap(gap)) if gap.reason == GapReason::NotInSource => suggest_name(view, &object),
-            _ => {}
-        }
         Self::from_lookup(object, lookup)
-    }
-
-    /// A name that no namespace has, as far as they could be listed.
-    fn nowhere(view: &View<'_>, object: Ref) -> Self {
-        let (_, reach) = view.tracking(|| view.list(&object.kind, ""));
-        let blind = reach.gaps.first().cloned().map(Blind::Gap).or((!reach.is_whole()).then_some(Blind::Denied));
-        Self::from_lookup(object, blind.map_or(Lookup::Absent, Lookup::Unseen))
     }
 
     fn from_lookup(object: Ref, lookup: Lookup) -> Self {
@@ -243,14 +253,5 @@ impl Subject {
             }
             (_, reason) => format!("{id} is {}", reason.unwrap_or(GapReason::ReadError).describe()),
         })
-    }
-}
-
-fn suggest_name(view: &View<'_>, wanted: &Ref) {
-    let (neighbours, _) = view.apart(|| view.list(&wanted.kind, &wanted.namespace));
-    let names = || neighbours.iter().map(|object| object.id.name.as_str());
-    let lowered = wanted.name.to_lowercase();
-    if let Some(name) = closest(&lowered, names()).or_else(|| names().find(|name| name.starts_with(&lowered))) {
-        view.warn(Warning::about(wanted, "did_you_mean", format!("did you mean {name}?")));
     }
 }

@@ -28,6 +28,7 @@ struct Resource {
     #[serde(alias = "singularResource")]
     singular_name: Option<Str>,
     short_names: Option<Vec<Str>>,
+    categories: Option<Vec<Str>>,
     verbs: Option<Vec<Str>>,
     kind: Option<Str>,
     response_kind: Option<ResponseKind>,
@@ -67,6 +68,7 @@ fn add_resources(catalog: &mut Catalog, group: &str, version: &str, resources: O
         info.plural = resource.name;
         info.singular = resource.singular_name.filter(|name| !name.is_empty()).unwrap_or(info.singular);
         info.short_names = resource.short_names.unwrap_or_default();
+        info.categories = resource.categories.unwrap_or_default();
         // Two resources can answer with one kind, and the one that stores it is the one that can be watched.
         if info.watchable && catalog.get(&info.kind).is_some_and(|known| !known.watchable) {
             catalog.insert(info);

@@ -20,6 +20,9 @@ pub struct KindInfo {
     pub plural: Str,
     pub singular: Str,
     pub short_names: Vec<Str>,
+    /// The sets of kinds that it belongs to, such as `all`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<Str>,
     /// The preferred version comes first.
     pub versions: Vec<Str>,
     /// No version but these is served. A dump's objects show some versions, never all.
@@ -73,7 +76,12 @@ impl Catalog {
             let mut info = KindInfo::new(GroupKind::from_dotted(words[0]), "", words[3] == "namespaced");
             info.versions = words[1].split(',').map(Str::from).collect();
             info.plural = words[2].into();
-            info.short_names = words[4..].iter().copied().map(Str::from).collect();
+            for word in &words[4..] {
+                match word.strip_prefix('+') {
+                    Some(category) => info.categories.push(category.into()),
+                    None => info.short_names.push(Str::new(word)),
+                }
+            }
             catalog.insert(info);
         }
         catalog

@@ -21,6 +21,13 @@ impl Catalog {
         matches.into_iter().filter(|&(qualifier, ..)| Some(qualifier) == best).map(|(.., info)| info).collect()
     }
 
+    /// The kinds in a category such as `all`, unless a kind has that name.
+    pub(crate) fn category(&self, typed: &str) -> Option<Vec<&KindInfo>> {
+        let is_member = |info: &&KindInfo| info.is_tracked() && info.categories.iter().any(|name| name == typed);
+        let members: Vec<_> = self.iter().filter(is_member).collect();
+        (!members.is_empty() && self.named(typed).is_empty()).then_some(members)
+    }
+
     /// The name of a kind that is spelled much like `typed`.
     pub(crate) fn nearest_name(&self, typed: &str) -> Option<&str> {
         let typed = typed.to_lowercase();

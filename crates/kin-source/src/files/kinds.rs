@@ -80,6 +80,7 @@ fn definition(spec: &Value) -> Option<KindInfo> {
     info.plural = names["plural"].as_str().map_or(info.plural, Str::from);
     info.singular = names["singular"].as_str().map_or(info.singular, Str::from);
     info.short_names = Vec::deserialize(&names["shortNames"]).unwrap_or_default();
+    info.categories = Vec::deserialize(&names["categories"]).unwrap_or_default();
     info.versions = match spec["versions"].as_array() {
         Some(all) => {
             all.iter().filter(|v| v["served"] != false).filter_map(|v| v["name"].as_str()).map(Str::from).collect()

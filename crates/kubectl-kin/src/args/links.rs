@@ -15,6 +15,10 @@ pub(crate) struct LinkArgs {
 }
 
 impl LinkArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        !self.links.is_empty()
+    }
+
     pub(crate) fn load(&self) -> Result<Arc<Links>> {
         let mut links = Links::builtin();
         for path in &self.links {

@@ -22,6 +22,9 @@ pub(crate) struct SubjectArgs {
     /// The objects in a manifest, a folder of them, or `-`; repeatable
     #[arg(short = 'f', long = "filename", value_name = "PATH")]
     files: Vec<PathBuf>,
+    /// Accepted for kubectl's sake: a folder is always read to the bottom
+    #[arg(short = 'R', long = "recursive", hide = true)]
+    _recursive: bool,
 }
 
 impl SubjectArgs {

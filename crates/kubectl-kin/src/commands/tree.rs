@@ -1,5 +1,5 @@
 use anyhow::Result;
-use kin_core::{Catalog, GroupKind, Subjects, Tree, TreeOptions, View};
+use kin_core::{Catalog, GroupKind, Subjects, Tree, TreeOptions, View, Warning};
 use wildmatch::WildMatch;
 
 use crate::args::{Globals, LinkArgs, SubjectArgs};
@@ -78,6 +78,8 @@ impl TreeArgs {
         options.max_depth = self.depth.filter(|&depth| depth > 0);
         if self.uses || self.used_by {
             options.links = self.links.load()?;
+        } else if self.links.is_given() {
+            output::complain("warning", "--links has no effect without --uses or --used-by");
         }
         Ok(options)
     }
@@ -85,6 +87,12 @@ impl TreeArgs {
     fn ask(&self, view: &View<'_>, subjects: &Subjects, options: &TreeOptions) -> Result<(Tree, Vec<Row>)> {
         let mut tree = kin_core::tree(view, subjects.find(view)?, options);
         tree.retain(|node| self.shows(view.catalog(), &node.object.kind), !options.forest);
+        // A slip here would hide every row, and make the subject look childless.
+        for glob in self.resources.iter().filter(|glob| !glob.starts_with('!')) {
+            if !view.catalog().iter().any(|info| fits_kind(glob, view.catalog(), &info.kind)) {
+                view.warn(Warning::new("unmatched_filter", format!("no kind matches the filter {glob:?}")));
+            }
+        }
         // Health that is known already decides what may be folded. The rest is fetched only for the rows shown.
         let known =
             tree.nodes.iter_mut().filter(|node| node.record.as_ref().is_some_and(|record| record.facts.is_some()));
@@ -102,15 +110,17 @@ impl TreeArgs {
     fn shows(&self, catalog: &Catalog, kind: &GroupKind) -> bool {
         let is_group =
             |glob: &str| WildMatch::new(glob).matches(&kind.group) || (glob == "core" && kind.group.is_empty());
-        let is_kind = |glob: &str| {
-            let glob = WildMatch::new_case_insensitive(glob);
-            let names = catalog.get(kind).into_iter().flat_map(|info| info.short_names.iter().chain([&info.plural]));
-            names.chain([&kind.kind]).any(|name| glob.matches(name) || glob.matches(&format!("{name}.{}", kind.group)))
-        };
+        let is_kind = |glob: &str| fits_kind(glob, catalog, kind);
         passes(&self.api_groups, is_group)
             && passes(&self.resources, is_kind)
             && !self.exclude_types.iter().any(|glob| is_kind(glob))
     }
+}
+
+fn fits_kind(glob: &str, catalog: &Catalog, kind: &GroupKind) -> bool {
+    let glob = WildMatch::new_case_insensitive(glob);
+    let names = catalog.get(kind).into_iter().flat_map(|info| info.short_names.iter().chain([&info.plural]));
+    names.chain([&kind.kind]).any(|name| glob.matches(name) || glob.matches(&format!("{name}.{}", kind.group)))
 }
 
 /// No `!` pattern matches, and one of the others does if there are any.
