@@ -4,6 +4,7 @@
 //! which gives either an [`Answer`] or the [`Need`]s to meet before asking again.
 
 mod catalog;
+mod changes;
 mod envelope;
 mod extract;
 mod graph;
@@ -21,10 +22,11 @@ mod view;
 mod words;
 
 pub use catalog::{Catalog, KindInfo};
+pub use changes::{Change, ChangeType};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};
 pub(crate) use extract::Condition;
 pub use extract::{Document, DocumentSeed, Extractor, Facts, Health, HealthStatus, is_mark};
-pub use graph::{Coverage, Extent, Graph, Place, Reading};
+pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use links::{Links, LinksError};
 pub use managers::{Membership, MembershipState};

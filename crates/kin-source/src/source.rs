@@ -24,8 +24,8 @@ enum Backing {
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read the manifest of {object}: {cause}")]
 pub struct ManifestError {
-    object: Ref,
-    cause: String,
+    pub(crate) object: Ref,
+    pub(crate) cause: String,
 }
 
 impl Source {

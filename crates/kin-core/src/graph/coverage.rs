@@ -1,6 +1,6 @@
 //! Which places have been read, so that "not there" and "could not look" stay apart.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
 
@@ -56,6 +56,26 @@ pub struct Coverage {
 impl Coverage {
     pub fn set(&mut self, place: &Place, reading: Reading) {
         self.readings.entry(place.kind.clone()).or_default().insert(place.namespace.clone(), reading);
+    }
+
+    pub(super) fn unset(&mut self, place: &Place) {
+        let Some(by_namespace) = self.readings.get_mut(&place.kind) else { return };
+        by_namespace.remove(&place.namespace);
+        if by_namespace.is_empty() {
+            self.forget(&place.kind);
+        }
+    }
+
+    /// The reading of just this place, whatever a wider one says.
+    pub fn own_reading(&self, place: &Place) -> Option<Reading> {
+        self.readings.get(&place.kind)?.get(&place.namespace).copied()
+    }
+
+    /// Every reading, sorted by place.
+    pub fn all(&self) -> BTreeMap<Place, Reading> {
+        let of_kind =
+            |kind| self.readings(kind).map(move |(namespace, reading)| (Place::new(kind, namespace), reading));
+        self.readings.keys().flat_map(of_kind).collect()
     }
 
     /// Forgets every reading of a kind.

@@ -3,6 +3,7 @@
 mod coverage;
 mod index;
 mod pool;
+mod update;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use crate::{Catalog, GroupKind, Object, Origin, Ref, Str, Uid, Warning};
 pub use coverage::{Coverage, Extent, Place, Reading};
 use index::{Index, Named};
 use pool::Pools;
+pub use update::Update;
 
 #[derive(Default)]
 pub struct Graph {

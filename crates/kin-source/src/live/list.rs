@@ -34,9 +34,19 @@ pub(crate) struct Page {
 impl Cluster {
     /// All of a place, or a failure: never a part.
     pub(crate) async fn list(&self, info: &KindInfo, namespace: &str, detail: Detail) -> Result<Page, Failure> {
+        self.list_with(info, namespace, detail, self.consistent).await
+    }
+
+    pub(crate) async fn list_with(
+        &self,
+        info: &KindInfo,
+        namespace: &str,
+        detail: Detail,
+        consistent: bool,
+    ) -> Result<Page, Failure> {
         let page = |query: String| self.page(info, namespace, detail, query);
         let limit = format!("?limit={PAGE_SIZE}");
-        let mut all = page(if self.consistent { limit.clone() } else { "?resourceVersion=0".into() }).await?;
+        let mut all = page(if consistent { limit.clone() } else { "?resourceVersion=0".into() }).await?;
         let mut used = HashSet::new();
         while let Some(token) = all.continue_token.take() {
             if !used.insert(token.clone()) {
@@ -67,7 +77,13 @@ impl Cluster {
         page.objects.into_iter().find(|object| object.id == *id).ok_or(failure)
     }
 
-    async fn page(&self, info: &KindInfo, namespace: &str, detail: Detail, query: String) -> Result<Page, Failure> {
+    pub(super) async fn page(
+        &self,
+        info: &KindInfo,
+        namespace: &str,
+        detail: Detail,
+        query: String,
+    ) -> Result<Page, Failure> {
         let accept = if detail == Detail::Metadata { METADATA_LIST } else { JSON };
         let decoder = |content_type: &str| match content_type.contains("protobuf") {
             true => ListDecoder::Protobuf(MetadataList::new(&info.kind)),

@@ -1,4 +1,4 @@
-//! Reads a live cluster. It sends gets, lists and access reviews, and nothing else.
+//! Reads a live cluster. It sends gets, lists, watches and reviews, and nothing else.
 
 mod catalog;
 mod config;
@@ -11,6 +11,7 @@ mod protobuf;
 mod request;
 mod rights;
 mod transport;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +22,11 @@ use kin_core::{Extent, Extractor, Graph, Origin, Str};
 use tokio::sync::Semaphore;
 
 pub use config::Connection;
+pub(crate) use list::Detail;
+pub(crate) use objects::batches;
 pub use progress::Progress;
+pub(crate) use request::Failure;
+pub(crate) use watch::{Event, Lanes, Stream};
 
 /// An API server allows 100 streams on one HTTP/2 connection.
 const MAX_CONCURRENT_REQUESTS: usize = 96;
@@ -29,8 +34,8 @@ const MAX_CONCURRENT_REQUESTS: usize = 96;
 pub(crate) struct Cluster {
     client: kube::Client,
     extractor: Extractor,
-    origin: Origin,
-    known_namespaces: Vec<Str>,
+    pub(crate) origin: Origin,
+    pub(crate) known_namespaces: Vec<Str>,
     request_timeout: Option<Duration>,
     consistent: bool,
     slots: Semaphore,

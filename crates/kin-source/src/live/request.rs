@@ -174,7 +174,8 @@ impl Cluster {
     ) -> Result<D::Output, Failure> {
         let response = timeout(patience, self.client.send(call.request()?)).await.map_err(|_| Failure::TimedOut)?;
         let response = response.map_err(|error| Failure::Broken(describe(&error)))?;
-        let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
+        let headers = response.headers();
+        let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
         match response.status() {
             status if status.is_success() => {
                 let decoder = decoder(header(header::CONTENT_TYPE));

@@ -57,7 +57,7 @@ impl Cluster {
     }
 
     /// Which of these kinds are worth trying to list in a namespace.
-    pub(super) async fn listable<'a>(&self, namespace: &str, wanted: &'a [KindInfo]) -> Vec<&'a KindInfo> {
+    pub(crate) async fn listable<'a>(&self, namespace: &str, wanted: &'a [KindInfo]) -> Vec<&'a KindInfo> {
         let status = self.review("SelfSubjectRulesReview", json!({"namespace": namespace})).await;
         // A review that failed is no refusal, and only the lists themselves can tell.
         let Some(rules) = status.ok().and_then(|status| Rules::deserialize(status).ok()) else {

@@ -3,6 +3,9 @@
 //! kube's own connector speaks HTTP/1.1 with Nagle's algorithm on. One HTTP/2 connection without it saves a TLS
 //! handshake for each concurrent list.
 
+use std::collections::HashMap;
+use std::time::Duration;
+
 use hyper_rustls::{FixedServerNameResolver, HttpsConnectorBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
@@ -12,6 +15,13 @@ use tower::{BoxError, ServiceBuilder};
 use tower_http::decompression::DecompressionLayer;
 
 use super::ConnectError;
+
+/// Pings tell a dead connection from a quiet watch.
+const PING_AFTER: Duration = Duration::from_secs(10);
+
+/// As an extension of a request, chooses a connection other than the usual one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Lane(pub(super) usize);
 
 pub(super) fn client(mut config: Config) -> Result<Client, ConnectError> {
     if config.proxy_url.is_some() {
@@ -32,9 +42,15 @@ pub(super) fn client(mut config: Config) -> Result<Client, ConnectError> {
         let invalid = |_| ConnectError::Kubeconfig("tls-server-name is not a host name".into());
         tls = tls.with_server_name_resolver(FixedServerNameResolver::new(name.try_into().map_err(invalid)?));
     }
-    let http = hyper_util::client::legacy::Builder::new(TokioExecutor::new())
-        .pool_timer(TokioTimer::new())
-        .build::<_, Body>(tls.enable_http1().enable_http2().wrap_connector(tcp));
+    let connector = tls.enable_http1().enable_http2().wrap_connector(tcp);
+    let mut builder = hyper_util::client::legacy::Builder::new(TokioExecutor::new());
+    builder.pool_timer(TokioTimer::new()).timer(TokioTimer::new());
+    builder.http2_keep_alive_interval(PING_AFTER).http2_keep_alive_timeout(PING_AFTER);
+    let mut by_lane = HashMap::new();
+    let http = tower::service_fn(move |request: http::Request<Body>| {
+        let lane = request.extensions().get::<Lane>().copied();
+        by_lane.entry(lane).or_insert_with(|| builder.build::<_, Body>(connector.clone())).request(request)
+    });
     let service = ServiceBuilder::new()
         .layer(config.base_uri_layer())
         .layer(DecompressionLayer::new().gzip(!config.disable_compression))

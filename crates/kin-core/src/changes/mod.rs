@@ -1,0 +1,137 @@
+//! Changes in ownership: what `kin watch` reports as it happens, and `kin diff` afterwards.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::words::words;
+use crate::{Gap, Graph, Object, OwnerRef, Ref, Str, Uid, Update, split_api_version};
+
+words!(ChangeType {
+    /// The first load is done or, with a gap, that gap has closed.
+    Synced = "synced",
+    Added = "added",
+    Deleted = "deleted",
+    /// An object with another UID has taken its place.
+    Replaced = "replaced",
+    /// It gained an owner, or an owner became its controller.
+    Adopted = "adopted",
+    /// It lost a reference to an owner.
+    Orphaned = "orphaned",
+    Terminating = "terminating",
+    /// The verdict on who manages it changed.
+    Manager = "manager",
+    /// Changes there cannot be seen for now.
+    Gap = "gap",
+});
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Change {
+    /// When kin saw it. A dump has no time.
+    pub time: Option<Timestamp>,
+    #[serde(rename = "type")]
+    pub what: ChangeType,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Ref>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<Uid>,
+    /// The owners gained or lost; for other types, all that the object names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub owners: Vec<Ref>,
+    /// What holds a terminating object.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub finalizers: Vec<Str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+}
+
+impl Change {
+    pub fn synced(closed: Option<Gap>, time: Option<Timestamp>) -> Self {
+        Self { gap: closed, ..Self::bare(ChangeType::Synced, time) }
+    }
+
+    pub fn gap(gap: Gap, time: Option<Timestamp>) -> Self {
+        Self { gap: Some(gap), ..Self::bare(ChangeType::Gap, time) }
+    }
+
+    fn bare(what: ChangeType, time: Option<Timestamp>) -> Self {
+        Self { time, what, object: None, uid: None, owners: Vec::new(), finalizers: Vec::new(), gap: None }
+    }
+}
+
+impl Graph {
+    /// Applies an update, and adds what it changes in ownership to `changes`.
+    pub fn apply_noting(&mut self, update: Update, time: Option<Timestamp>, changes: &mut Vec<Change>) {
+        let id = match &update {
+            Update::Put(Object { id, .. }) | Update::Delete(id) => id.clone(),
+            _ => return drop(self.apply(update)),
+        };
+        let before = self.apply(update);
+        Notes { graph: self, time, changes }.compare(before.as_ref(), self.get(&id));
+    }
+}
+
+struct Notes<'a> {
+    graph: &'a Graph,
+    time: Option<Timestamp>,
+    changes: &'a mut Vec<Change>,
+}
+
+impl Notes<'_> {
+    /// Two states of the same coordinates.
+    fn compare(&mut self, before: Option<&Arc<Object>>, after: Option<&Arc<Object>>) {
+        let Some(after) = after else {
+            return before.into_iter().for_each(|gone| self.note(ChangeType::Deleted, gone, gone.owners.iter()));
+        };
+        // A manifest without a UID may well describe the same object.
+        let same = before.filter(|before| before.uid == after.uid || before.uid.is_none() || after.uid.is_none());
+        match (before, same) {
+            (None, _) => self.note(ChangeType::Added, after, after.owners.iter()),
+            (_, None) => self.note(ChangeType::Replaced, after, after.owners.iter()),
+            (_, Some(before)) if before.owners != after.owners => self.compare_owners(before, after),
+            _ => {}
+        }
+        if after.deleted.is_some() && same.is_none_or(|before| before.deleted.is_none()) {
+            self.note(ChangeType::Terminating, after, after.owners.iter());
+        }
+    }
+
+    fn compare_owners(&mut self, before: &Object, after: &Object) {
+        let controls: hashbrown::HashMap<_, _> = before.owners.iter().map(|o| (identity(o), o.controller)).collect();
+        let kept: hashbrown::HashSet<_> = after.owners.iter().map(identity).collect();
+        let lost: Vec<_> = before.owners.iter().filter(|owner| !kept.contains(&identity(owner))).collect();
+        let is_gain = |owner: &&OwnerRef| controls.get(&identity(owner)).is_none_or(|did| owner.controller && !did);
+        let gained: Vec<_> = after.owners.iter().filter(is_gain).collect();
+        for (what, owners) in [(ChangeType::Orphaned, lost), (ChangeType::Adopted, gained)] {
+            if !owners.is_empty() {
+                self.note(what, after, owners.into_iter());
+            }
+        }
+    }
+
+    fn note<'o>(&mut self, what: ChangeType, object: &Object, owners: impl Iterator<Item = &'o OwnerRef>) {
+        self.changes.push(Change {
+            object: Some(object.id.clone()),
+            uid: object.uid.clone(),
+            owners: owners.map(|owner| self.coordinates(object, owner)).collect(),
+            finalizers: if what == ChangeType::Terminating { object.finalizers.to_vec() } else { Vec::new() },
+            ..Change::bare(what, self.time)
+        });
+    }
+
+    fn coordinates(&self, dependent: &Object, owner: &OwnerRef) -> Ref {
+        let mut id = owner.as_written();
+        if self.graph.catalog.mapped(&id.kind).is_none_or(|info| info.namespaced) {
+            id.namespace = dependent.id.namespace.clone();
+        }
+        id
+    }
+}
+
+/// A reference that is rewritten at another version of the API still names the same owner.
+fn identity(owner: &OwnerRef) -> (&str, &str, &str, Option<&Uid>) {
+    (split_api_version(&owner.api_version).0, &owner.kind, &owner.name, owner.uid.as_ref())
+}

@@ -1,0 +1,42 @@
+//! Tells subscribers of gaps as they open and close, an outage as one gap instead of one for each kind.
+
+use std::collections::BTreeSet;
+
+use kin_core::{Change, Gap, GapReason, GroupKind, Place, Reading};
+
+use super::ledger::State;
+
+/// More places than this out of sync at once are an outage.
+const MAX_NAMED_PLACES: usize = 3;
+
+/// `lost` are the places that could be listed once, and now may not.
+pub(super) fn announce(state: &mut State, lost: &BTreeSet<Place>) {
+    let gaps = open_gaps(state, lost);
+    let now = Some(state.now);
+    state.lines.extend(gaps.difference(&state.announced).map(|gap| Change::gap(gap.clone(), now)));
+    state.lines.extend(state.announced.difference(&gaps).map(|gap| Change::synced(Some(gap.clone()), now)));
+    state.announced = gaps;
+}
+
+fn open_gaps(state: &State, lost: &BTreeSet<Place>) -> BTreeSet<Gap> {
+    let gap = |place: &Place, reason| Gap::new(reason, &place.kind, &place.namespace);
+    let catalog = &state.graph.catalog;
+    let mut gaps = BTreeSet::new();
+    for (place, reading) in state.graph.coverage.all() {
+        if let (Reading::Failed(reason), Some(_)) = (reading, catalog.get(&place.kind)) {
+            gaps.insert(gap(&place, reason));
+        }
+    }
+    let is_behind = |gap: &Gap| gap.reason == GapReason::SyncPending;
+    let behind = gaps.iter().filter(|gap| is_behind(gap)).count();
+    let outage = Gap::everything(GapReason::SyncPending);
+    if behind > MAX_NAMED_PLACES || (behind > 0 && state.announced.contains(&outage)) {
+        gaps.retain(|gap| !is_behind(gap));
+        gaps.insert(outage);
+    }
+    gaps.extend(lost.iter().map(|place| gap(place, GapReason::Forbidden)));
+    let unavailable = |(group, _)| Gap::new(GapReason::GroupUnavailable, &GroupKind::new(group, ""), "");
+    gaps.extend(catalog.unavailable().map(unavailable));
+    gaps.extend(state.graph.coverage.flaws.iter().cloned());
+    gaps
+}
