@@ -134,7 +134,8 @@ impl<'a> Collector<'a> {
         self.graph.upsert(object);
     }
 
-    pub(super) fn finish(mut self) -> (Graph, HashMap<Ref, Box<str>>) {
+    pub(super) fn finish(mut self) -> Result<(Graph, HashMap<Ref, Box<str>>), String> {
+        self.kinds.check_limit()?;
         self.graph.catalog = self.kinds.into_catalog();
         // Charts often write a namespace on a cluster-scoped object, and the API server drops it.
         let cluster_scoped = self.graph.catalog.iter().filter(|info| !info.namespaced);
@@ -152,7 +153,7 @@ impl<'a> Collector<'a> {
                 self.graph.upsert(object);
             }
         }
-        (self.graph, self.manifests)
+        Ok((self.graph, self.manifests))
     }
 }
 

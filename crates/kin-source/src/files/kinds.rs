@@ -21,11 +21,15 @@ pub(super) const READS: &[&str] = &[
     "spec.versions.served",
 ];
 
+/// The largest clusters serve about 2,000, and some work grows with the square of their number.
+const MAX_KINDS: usize = 10_000;
+
 #[derive(Default)]
 pub(super) struct Kinds {
     discovered: Catalog,
     defined: BTreeMap<GroupKind, KindInfo>,
     seen: BTreeMap<GroupKind, KindInfo>,
+    versions_seen: usize,
 }
 
 impl Kinds {
@@ -50,11 +54,20 @@ impl Kinds {
             self.defined.extend(definition(&document.body["spec"]).map(|info| (info.kind.clone(), info)));
         }
         let version = split_api_version(&document.api_version).1;
-        let info = self.seen.entry(kind).or_insert_with_key(|kind| KindInfo::new(kind.clone(), version, false));
+        let info = self.seen.entry(kind).or_insert_with_key(|kind| {
+            self.versions_seen += 1;
+            KindInfo::new(kind.clone(), version, false)
+        });
         info.namespaced |= !document.metadata().id.namespace.is_empty();
-        if !info.versions.iter().any(|seen| seen == version) {
+        if self.versions_seen <= MAX_KINDS && !info.versions.iter().any(|seen| seen == version) {
+            self.versions_seen += 1;
             info.versions.push(version.into());
         }
+    }
+
+    pub(super) fn check_limit(&self) -> Result<(), String> {
+        let most = self.versions_seen.max(self.defined.len()).max(self.discovered.iter().count());
+        if most > MAX_KINDS { Err("there are more kinds and versions than the limit of 10,000".into()) } else { Ok(()) }
     }
 
     pub(super) fn into_catalog(self) -> Catalog {

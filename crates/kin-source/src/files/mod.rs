@@ -65,7 +65,7 @@ impl Files {
         } else if !report.has_kubernetes_data && !report.has_loss {
             return Err(about_all("no Kubernetes objects here: each needs apiVersion, kind and metadata.name".into()));
         }
-        let (mut graph, manifests) = collector.finish();
+        let (mut graph, manifests) = collector.finish().map_err(about_all)?;
         graph.origin.files = self.paths.iter().map(|path| path.display().to_string()).collect();
         graph.warnings = report.warnings;
         if report.has_loss {

@@ -1,5 +1,6 @@
 //! Finds the cluster and the credentials as kubectl does.
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,14 @@ pub struct Connection {
     pub consistent: bool,
     /// Standard input carries something else, so a credential plugin must not prompt on it.
     pub stdin_is_taken: bool,
+}
+
+impl Connection {
+    /// The names of the kubeconfig's contexts.
+    pub fn contexts(&self) -> Result<Vec<String>, ConnectError> {
+        let contexts = merged_kubeconfig(self)?.into_iter().flat_map(|kubeconfig| kubeconfig.contexts);
+        Ok(contexts.map(|context| context.name).collect())
+    }
 }
 
 pub(super) struct Loaded {
@@ -85,15 +94,19 @@ pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError
     Ok(Loaded { config, origin, known_namespaces })
 }
 
-/// `None` only when there is no file at all: a faulty one must not send kin to the cluster that it runs in.
 fn merged_kubeconfig(connection: &Connection) -> Result<Option<Kubeconfig>, ConnectError> {
-    if let Some(path) = &connection.kubeconfig {
-        return read(path).map(Some);
+    match &connection.kubeconfig {
+        Some(path) => read(path).map(Some),
+        None => search(std::env::var_os("KUBECONFIG"), std::env::home_dir()),
     }
-    let listed = std::env::var_os("KUBECONFIG").filter(|paths| !paths.is_empty());
+}
+
+/// `None` only when there is no file at all: a faulty one must not send kin to the cluster that it runs in.
+fn search(listed: Option<OsString>, home: Option<PathBuf>) -> Result<Option<Kubeconfig>, ConnectError> {
+    let listed = listed.filter(|paths| !paths.is_empty());
     let paths: Vec<PathBuf> = match &listed {
         Some(paths) => std::env::split_paths(paths).collect(),
-        None => std::env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
+        None => home.map(|home| home.join(".kube").join("config")).into_iter().collect(),
     };
     let mut merged: Option<Kubeconfig> = None;
     let is_absent = |path: &Path| path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
@@ -133,4 +146,27 @@ fn without_credentials(url: &http::Uri) -> String {
     let authority = url.authority().map_or("", |authority| authority.as_str());
     let host = authority.rsplit('@').next().unwrap_or("");
     format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_lack_of_any_kubeconfig_leaves_the_way_to_in_cluster_credentials() {
+        let home = tempfile::TempDir::new().unwrap();
+        let own = home.path().join(".kube/config");
+        let search = |listed: Option<&Path>| search(listed.map(OsString::from), Some(home.path().into()));
+        assert!(search(None).unwrap().is_none());
+        assert!(search(Some(Path::new(""))).unwrap().is_none());
+        assert!(search(Some(&home.path().join("mistyped"))).is_err());
+
+        std::fs::create_dir(own.parent().unwrap()).unwrap();
+        std::fs::write(&own, "").unwrap();
+        assert!(search(None).unwrap().is_some());
+        std::fs::write(&own, "contexts: [").unwrap();
+        assert!(search(None).is_err());
+        std::fs::write(&own, "current-context: own").unwrap();
+        assert_eq!(search(None).unwrap().unwrap().current_context.unwrap(), "own");
+    }
 }

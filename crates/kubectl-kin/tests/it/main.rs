@@ -1,4 +1,9 @@
 mod docs;
+mod dumps;
+mod limits;
 mod lint;
+mod ownership;
+mod rendering;
+mod subjects;
 mod support;
 mod tree;

@@ -62,3 +62,8 @@ pub(crate) fn kin_at(kubeconfig: impl AsRef<Path>, args: &str) -> Run {
 pub(crate) fn label(reference: &Value) -> String {
     format!("{}/{}", reference["kind"].as_str().unwrap(), reference["name"].as_str().unwrap())
 }
+
+/// The [`label`] of each reference in a list.
+pub(crate) fn labels(references: &Value) -> Vec<String> {
+    references.as_array().unwrap().iter().map(label).collect()
+}
