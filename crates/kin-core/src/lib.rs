@@ -7,6 +7,7 @@ mod catalog;
 mod changes;
 mod envelope;
 mod extract;
+mod fields;
 mod graph;
 mod identity;
 pub mod kinds;
@@ -26,6 +27,9 @@ pub use changes::{Change, ChangeType};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};
 pub(crate) use extract::Condition;
 pub use extract::{Document, DocumentSeed, Extractor, Facts, Health, HealthStatus, is_mark};
+pub use fields::{
+    CopyKind, Drift, Field, FieldFilter, FieldManager, Fields, FieldsError, ManifestLine, Segment, fields,
+};
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use links::{Links, LinksError};

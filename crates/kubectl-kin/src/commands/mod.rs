@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a function that asks the core and prints.
 
+mod fields;
 mod lint;
 mod show;
 mod tree;
@@ -13,6 +14,7 @@ use crate::exit::Outcome;
 pub(crate) enum Command {
     Show(show::ShowArgs),
     Tree(tree::TreeArgs),
+    Fields(fields::FieldsArgs),
     Lint(lint::LintArgs),
 }
 
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Self::Show(args) => show::run(args, globals).await,
             Self::Tree(args) => tree::run(args, globals).await,
+            Self::Fields(args) => fields::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
         }
     }

@@ -1,5 +1,6 @@
 //! Renders answers. Results go to standard output; warnings, hints and errors go to standard error.
 
+pub(crate) mod blame;
 pub(crate) mod card;
 pub(crate) mod diagram;
 pub(crate) mod footer;

@@ -1,5 +1,6 @@
 mod docs;
 mod dumps;
+mod fields;
 mod limits;
 mod lint;
 mod ownership;
