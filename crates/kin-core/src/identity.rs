@@ -68,11 +68,19 @@ impl Ref {
     pub fn is(&self, kind: &GroupKind) -> bool {
         self.kind == *kind
     }
+
+    /// For a Pulumi resource, the end of its URN: its own type and its name.
+    pub fn pulumi_type_and_name(&self) -> Option<(&str, &str)> {
+        // The name may itself hold `::` and `$`.
+        let mut parts = self.name.strip_prefix("urn:pulumi:")?.splitn(4, "::").skip(2);
+        let (types, name) = (parts.next()?, parts.next()?);
+        Some((types.rsplit('$').next()?, name)).filter(|_| self.is(&kinds::PULUMI_RESOURCE))
+    }
 }
 
 impl fmt::Display for Ref {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is(&kinds::PULUMI_RESOURCE) || self.is(&kinds::TERRAFORM_RESOURCE) {
+        if kinds::is_resource(&self.kind) {
             f.write_str(&self.name)
         } else if self.namespace.is_empty() {
             write!(f, "{} {}", self.kind.kind, self.name)

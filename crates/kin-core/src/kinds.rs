@@ -22,3 +22,8 @@ pub static TERRAFORM_RESOURCE: GroupKind = GroupKind::known("", "Terraform resou
 pub fn is_event(kind: &GroupKind) -> bool {
     kind.kind == "Event" && matches!(kind.group.as_str(), "" | "events.k8s.io")
 }
+
+/// It stands for a Pulumi or Terraform resource.
+pub fn is_resource(kind: &GroupKind) -> bool {
+    *kind == PULUMI_RESOURCE || *kind == TERRAFORM_RESOURCE
+}

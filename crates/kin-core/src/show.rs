@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Gap, Membership, Object, Ref, Reference, Subject, Uid, View, Warning, kinds};
+use crate::{Gap, Membership, Object, Ref, Reference, Resource, Subject, Uid, View, Warning, kinds};
 
 /// The chains of one answer share this many entries: showing every object of a deep chain would take its square.
 const MAX_CHAIN_ENTRIES: usize = 1_000_000;
@@ -28,6 +28,15 @@ pub struct Item {
     /// For a subject that is present.
     #[serde(flatten)]
     pub ownership: Option<Ownership>,
+    /// For a Pulumi or Terraform resource.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<Resource>,
+    /// For a resource: its parent, or every candidate when the source cannot tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parents: Option<Vec<Ref>>,
+    /// The resources that have it as one of several candidates for their parent.
+    #[serde(rename = "possibleChildren", skip_serializing_if = "Vec::is_empty")]
+    pub possible_children: Vec<Ref>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -77,11 +86,16 @@ pub fn show(view: &View<'_>, subjects: Vec<Subject>) -> Show {
     let item = |subject: Subject| {
         subject.prefetch(view);
         let record = subject.record.as_deref();
-        Item {
+        let mut item = Item {
             uid: record.and_then(|object| object.uid.clone()),
             ownership: record.map(|o| ownership(view, o, longest)),
             subject,
-        }
+            resource: None,
+            parents: None,
+            possible_children: Vec::new(),
+        };
+        view.add_family(&mut item, longest);
+        item
     };
     Show { items: subjects.into_iter().map(item).collect() }
 }

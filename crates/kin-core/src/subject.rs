@@ -8,6 +8,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::state::{self, Stacks};
 use crate::view::Area;
 use crate::words::words;
 use crate::{Blind, Gap, GapReason, GroupKind, KindInfo, Lookup, Object, Ref, Selector, Str, View, Warning, kinds};
@@ -39,6 +40,8 @@ pub struct Subjects {
     /// Known by their coordinates, as from a manifest. An empty namespace is the scope's.
     pub given: Vec<Ref>,
     pub selector: Option<Selector>,
+    /// Resources of a state.
+    resources: Vec<Ref>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +53,10 @@ pub enum SubjectError {
     NameWithSelector,
     #[error("{typed} is in several namespaces ({}): choose one with -n, or all with -A", namespaces.join(", "))]
     Ambiguous { typed: String, namespaces: Vec<Str> },
+    #[error("{typed} fits {} resources of the state: name one of {}", candidates.len(), candidates.join(", "))]
+    AmbiguousResource { typed: String, candidates: Vec<Str> },
+    #[error("a URN names a resource of a state: give the state with --state")]
+    NoState,
 }
 
 words!(SubjectState {
@@ -100,25 +107,44 @@ impl Subjects {
         if selector.is_some() && typed.iter().any(|(_, name)| name.is_some()) {
             return Err(SubjectError::NameWithSelector);
         }
-        Ok(Self { scope, typed, given: Vec::new(), selector })
+        Ok(Self { scope, typed, given: Vec::new(), selector, resources: Vec::new() })
+    }
+
+    /// Like [`parse`](Self::parse), where a word may also be the URN, address or name of a resource.
+    pub fn parse_with_state(
+        words: &[String],
+        scope: Scope,
+        selector: Option<Selector>,
+        stacks: Option<&dyn Stacks>,
+    ) -> Result<Self, SubjectError> {
+        let (resources, rest) = state::split(words, stacks)?;
+        if selector.is_some() && !resources.is_empty() {
+            return Err(SubjectError::NameWithSelector);
+        }
+        Ok(Self { resources, ..Self::parse(&rest, scope, selector)? })
     }
 
     /// Nothing was named, so every object in the scope is meant.
     pub fn is_everything(&self) -> bool {
-        self.typed.is_empty() && self.given.is_empty()
+        self.typed.is_empty() && self.given.is_empty() && self.resources.is_empty()
     }
 
     /// The subjects, each once, in the order given.
     pub fn find(&self, view: &View<'_>) -> Result<Vec<Subject>, SubjectError> {
         let selected = |object: &Arc<Object>| self.selector.as_ref().is_none_or(|s| s.matches(&object.labels));
         if self.is_everything() {
-            let objects = view.everything(&Area::of(self.scope.namespace()));
+            let mut objects = view.everything(&Area::of(self.scope.namespace()));
+            if let Some(stacks) = view.stacks().filter(|_| self.scope.namespace().is_empty()) {
+                objects.extend(stacks.all().into_iter().map(state::record));
+                objects.sort_by(|a, b| a.id.cmp(&b.id));
+            }
             if objects.is_empty() {
                 hints::check_namespace(view, self.scope.namespace());
             }
             return Ok(objects.into_iter().filter(selected).map(Subject::present).collect());
         }
-        let (mut subjects, mut namesakes) = (Vec::new(), Namesakes::default());
+        let mut subjects: Vec<_> = self.resources.iter().map(|id| Subject::at(view, id.clone())).collect();
+        let mut namesakes = Namesakes::default();
         for (typed, name) in &self.typed {
             if let Some(category) = view.catalog().category(typed).filter(|_| name.is_none()) {
                 let objects = category.iter().flat_map(|info| view.list(&info.kind, self.scope.namespace()));
@@ -130,6 +156,9 @@ impl Subjects {
                 (Some(info), None) if info.is_tracked() => {
                     let objects = view.list(&info.kind, self.scope.namespace());
                     subjects.extend(objects.into_iter().filter(selected).map(Subject::present));
+                }
+                (None, None) if view.stacks().is_some() && !typed.contains('.') => {
+                    subjects.push(Subject::at(view, kinds::PULUMI_RESOURCE.at("", typed)));
                 }
                 (info, name) => {
                     let kind = info.map_or_else(|| GroupKind::from_dotted(typed), |info| info.kind.clone());
@@ -218,6 +247,10 @@ impl Subject {
         if kinds::is_event(&object.kind) {
             return Self { object, state: SubjectState::Excluded, gap: None, record: None };
         }
+        if kinds::is_resource(&object.kind) {
+            let record = view.resource(&object).map(|_| state::record(object.clone()));
+            return Self::from_lookup(object, record.map_or(Lookup::Absent, Lookup::Found));
+        }
         let lookup = view.subject(&object);
         Self::from_lookup(object, lookup)
     }
@@ -244,6 +277,7 @@ impl Subject {
         let id = &self.object;
         Some(match (self.state, self.gap.as_ref().map(|gap| gap.reason)) {
             (SubjectState::Present, _) => return None,
+            (SubjectState::Absent, _) if kinds::is_resource(&id.kind) => format!("{id} is not in the state"),
             (SubjectState::Absent, _) => format!("{id} does not exist"),
             (SubjectState::Denied, _) => format!("you may not read {id}"),
             (SubjectState::Excluded, _) => "Events take no part in ownership".into(),

@@ -2,8 +2,6 @@
 
 use serde_json::error::Category;
 
-use crate::Id;
-
 /// Why an input cannot be used. The caller adds the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -55,37 +53,5 @@ impl From<serde_json::Error> for Error {
             _ => "a value has the wrong type".to_owned(),
         };
         Self::malformed(format!("line {}, column {}", error.line(), error.column()), problem)
-    }
-}
-
-/// Something the reader of an answer should know.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warning {
-    /// A stable word for the kind of warning.
-    ///
-    /// These make an impact incomplete: `links_unknown`, `no_state`, `pending_operation`, `plan_failed`,
-    /// `plan_partial`, `unknown_action`, `lines_skipped`. These do not: `protected`, `cluster_lost`, `volume_unknown`,
-    /// `prevent_destroy_unknown`.
-    pub code: &'static str,
-    /// The warning in words. It does not repeat `object`.
-    pub message: String,
-    /// The resource that it is about.
-    pub object: Option<Id>,
-    pub(crate) is_gap: bool,
-}
-
-impl Warning {
-    pub(crate) fn note(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), object: None, is_gap: false }
-    }
-
-    /// A warning that something the answer needs was not seen.
-    pub(crate) fn gap(code: &'static str, message: impl Into<String>) -> Self {
-        Self { is_gap: true, ..Self::note(code, message) }
-    }
-
-    pub(crate) fn about(self, object: &Id) -> Self {
-        Self { object: Some(object.clone()), ..self }
     }
 }

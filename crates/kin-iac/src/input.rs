@@ -1,11 +1,10 @@
 //! Tells what an input is from its content.
 
 use std::collections::HashSet;
-use std::io::Read;
 
-use encoding_rs_io::DecodeReaderBytes;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use crate::plan::Source;
 use crate::{Error, Plan, State, pulumi, terraform};
 
 /// The size of the largest input.
@@ -29,7 +28,7 @@ impl Input {
     pub fn into_state(self) -> Result<State, Error> {
         match self {
             Self::State(state) => Ok(state),
-            Self::Plan(plan) if plan.tool() == "terraform" => Ok(State::new(plan.before, Vec::new())),
+            Self::Plan(plan) if plan.source == Source::Terraform => Ok(State::new(plan.before, Vec::new())),
             Self::Plan(_) => Err(wrong_form("a Pulumi preview or event log, not a state", "`pulumi stack export`")),
         }
     }
@@ -39,9 +38,9 @@ impl Input {
         match self {
             Self::Plan(plan) => Ok(plan),
             Self::State(state) => {
-                let command = match state.resources().next().map(|resource| resource.id.tool()) {
-                    Some("terraform") => TERRAFORM_PLAN,
-                    Some(_) => PULUMI_PLAN,
+                let command = match state.all.first() {
+                    Some(resource) if resource.is_pulumi() => PULUMI_PLAN,
+                    Some(_) => TERRAFORM_PLAN,
                     None => "`pulumi preview --json` or `terraform show -json PLANFILE`",
                 };
                 Err(wrong_form("a state, not a plan", command))
@@ -50,7 +49,7 @@ impl Input {
     }
 }
 
-/// Reads a Pulumi or Terraform file, in UTF-8 or in UTF-16 with a byte order mark.
+/// Reads a Pulumi or Terraform file in UTF-8.
 ///
 /// `None` means that it is neither, and the caller may read it as manifests. Output that is meant for people, such as
 /// that of `pulumi up --diff`, is an [`Error::WrongForm`].
@@ -61,9 +60,7 @@ pub fn read(bytes: &[u8]) -> Result<Option<Input>, Error> {
     if bytes.starts_with(b"PK\x03\x04") && bytes.windows(6).any(|window| window == b"tfplan") {
         return Err(wrong_form("a binary Terraform plan", "`terraform show -json FILE` (or `tofu show -json FILE`)"));
     }
-    let mut decoded = Vec::with_capacity(bytes.len());
-    DecodeReaderBytes::new(bytes).read_to_end(&mut decoded).expect("reading from memory cannot fail");
-    let text = String::from_utf8_lossy(&decoded);
+    let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
     match json_reader(text) {
         Some(reader) => reader(text).map(Some),

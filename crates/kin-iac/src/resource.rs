@@ -1,66 +1,26 @@
 //! What is kept of one resource: who it is, what it links to, and the options that decide its deletion.
 
-use std::fmt;
 use std::sync::Arc;
 
-/// The name of a resource. It serializes as `{"urn": …}` or `{"address": …}`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Id {
-    /// A Pulumi URN.
-    Urn(String),
-    /// The address of a Terraform resource instance or module instance.
-    Address(String),
-}
-
-impl Id {
-    /// The URN or address.
-    pub fn as_str(&self) -> &str {
-        let (Self::Urn(text) | Self::Address(text)) = self;
-        text
-    }
-
-    /// `pulumi`, or `terraform`, which covers OpenTofu.
-    pub fn tool(&self) -> &'static str {
-        match self {
-            Self::Urn(_) => "pulumi",
-            Self::Address(_) => "terraform",
-        }
-    }
-
-    /// A form for people: a URN's own type and name, or the whole address. It need not be unique.
-    pub fn short(&self) -> &str {
-        match self {
-            Self::Urn(urn) => crate::pulumi::urn::Urn::parse(urn).map_or(urn, |urn| urn.type_and_name),
-            Self::Address(address) => address,
-        }
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.as_str())
-    }
-}
+use kin_core::{GroupKind, Ref, Role, Target, Uid};
 
 /// One resource of a state. Entries that share its URN or address, left by an unfinished replace, are folded into it.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Resource {
+pub(crate) struct Resource {
     /// Its URN or address.
-    pub id: Id,
+    pub(crate) id: Ref,
     /// Its own type, such as `aws:eks/cluster:Cluster` or `aws_eks_cluster`.
-    pub type_name: String,
+    pub(crate) type_name: String,
     /// The name that the program gives it.
-    pub name: String,
+    pub(crate) name: String,
     /// What stands behind it.
-    pub role: Role,
+    pub(crate) role: Role,
     /// Pulumi's `protect`: deleting it fails.
-    pub protected: bool,
+    pub(crate) protected: bool,
     /// Pulumi's `retainOnDelete`: deleting it leaves the real thing in place.
-    pub retained: bool,
+    pub(crate) retained: bool,
     /// The Kubernetes object or Helm release that it stands for.
-    pub kubernetes: Option<KubernetesObject>,
+    pub(crate) kubernetes: Option<KubernetesObject>,
     /// What the links of other resources call it. Terraform links name all instances of a resource at once, so a key
     /// may be shared, and following keys keeps n instances with m dependents from costing n × m.
     pub(crate) keys: Vec<String>,
@@ -74,22 +34,6 @@ pub struct Resource {
     pub(crate) has_cluster_identifier: bool,
     /// A Kubernetes provider with `renderYamlToDirectory`, which creates nothing live.
     pub(crate) renders_only: bool,
-}
-
-/// What stands behind a [`Resource`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// Something real that the tool manages. A row of `pulumi about` counts as this unless its type says otherwise.
-    Managed,
-    /// Something real that the tool only reads: Pulumi's `external`, a Terraform data source.
-    External,
-    /// Nothing: a Pulumi stack or component, which groups others.
-    Component,
-    /// Nothing: a Terraform module instance.
-    Module,
-    /// Nothing: the settings of a Pulumi provider.
-    Provider,
 }
 
 /// The Kubernetes object behind a resource. A Helm release is group `helm.sh`, kind `Release`.
@@ -126,6 +70,12 @@ pub enum Cascade {
 }
 
 impl KubernetesObject {
+    /// `None` when the source does not name the object.
+    pub(crate) fn target(&self) -> Option<Target> {
+        let object = GroupKind::new(&self.group, &self.kind).at(&self.namespace, self.name.as_ref()?);
+        Some(Target::new(object, self.uid.as_deref().and_then(Uid::parse), self.patch_only))
+    }
+
     pub(crate) fn of_kind(group: &str, kind: &str) -> Self {
         Self { group: group.to_owned(), kind: kind.to_owned(), ..Self::default() }
     }
@@ -174,9 +124,13 @@ pub(crate) enum Presence {
 }
 
 impl Resource {
-    pub(crate) fn new(id: Id, type_name: &str, name: &str, role: Role) -> Self {
+    pub(crate) fn is_pulumi(&self) -> bool {
+        self.id.is(&kin_core::kinds::PULUMI_RESOURCE)
+    }
+
+    pub(crate) fn new(id: Ref, type_name: &str, name: &str, role: Role) -> Self {
         Self {
-            keys: vec![id.as_str().to_owned()],
+            keys: vec![id.name.as_str().to_owned()],
             id,
             type_name: type_name.to_owned(),
             name: name.to_owned(),

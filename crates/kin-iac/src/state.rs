@@ -2,33 +2,29 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use kin_core::{Ref, Warning};
 
 use crate::pulumi::urn::Urn;
 use crate::resource::LinkKind;
-use crate::{Id, Resource, Role, Warning};
+use crate::{Resource, TypeTable};
 
 /// Identities and links, in the order of the file. The default is an empty state.
 #[derive(Debug, Clone, Default)]
 pub struct State {
     pub(crate) all: Vec<Resource>,
     pub(crate) warnings: Vec<Warning>,
-    by_id: HashMap<Id, usize>,
+    pub(crate) types: Arc<TypeTable>,
+    by_id: HashMap<Ref, usize>,
     by_key: HashMap<String, Vec<usize>>,
     /// For each key, the resources that link to it, each with the position of that link.
     dependents: HashMap<String, Vec<(usize, usize)>>,
     /// Pulumi resources by [`Urn::family`], and the rows of a table by [`Urn::parent_family`].
     families: HashMap<String, Vec<usize>>,
     rows_by_parent_family: HashMap<String, Vec<usize>>,
-}
-
-/// A resource below another.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Child<'a> {
-    /// The child.
-    pub resource: &'a Resource,
-    /// False when a table leaves other candidates for its parent.
-    pub certain: bool,
+    /// By the name of their Kubernetes object.
+    pub(crate) by_object_name: HashMap<String, Vec<usize>>,
 }
 
 impl State {
@@ -41,7 +37,7 @@ impl State {
         for (file, state) in states.into_iter().enumerate() {
             warnings.extend(state.warnings);
             for mut resource in state.all {
-                if matches!(resource.id, Id::Urn(_)) {
+                if resource.is_pulumi() {
                     pulumi.push(resource);
                     continue;
                 }
@@ -57,46 +53,14 @@ impl State {
         Self::index(all, warnings)
     }
 
-    /// Every resource. Terraform modules are left out, though they can be subjects and parents.
-    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
-        self.all.iter().filter(|resource| resource.role != Role::Module)
+    /// Uses this table instead of the built-in one, here and for the plans that are reviewed against it.
+    pub fn with_types(self, types: TypeTable) -> Self {
+        Self { types: Arc::new(types), ..self }
     }
 
     /// The resource with exactly this id; the first, if merged Terraform states share it.
-    pub fn get(&self, id: &Id) -> Option<&Resource> {
+    pub(crate) fn get(&self, id: &Ref) -> Option<&Resource> {
         self.position(id).map(|index| &self.all[index])
-    }
-
-    /// What reading the state brought up, such as an interrupted run. Every [`crate::Impact`] repeats these.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    /// The parent, if there is one, or every candidate when a table cannot tell. In Terraform it is the module.
-    pub fn parents(&self, resource: &Resource) -> Vec<&Resource> {
-        let parents = match resource.linked(&LinkKind::Parent) {
-            Some(key) => self.with_key(key),
-            None => self.position(&resource.id).map_or(&[][..], |index| self.parent_candidates(index)),
-        };
-        parents.iter().map(|&index| &self.all[index]).collect()
-    }
-
-    /// The resources that have this one among their [parents](Self::parents).
-    pub fn children(&self, resource: &Resource) -> Vec<Child<'_>> {
-        let linked = resource.keys.iter().flat_map(|key| self.dependents(key));
-        let mut children: Vec<_> = linked
-            .filter(|(_, kind)| **kind == LinkKind::Parent)
-            .map(|(child, _)| Child { resource: &self.all[child], certain: true })
-            .collect();
-        if let (Some(urn), Some(index)) = (Urn::of(resource), self.position(&resource.id)) {
-            for &row in self.rows_by_parent_family.get(urn.family).into_iter().flatten() {
-                let candidates = self.parent_candidates(row);
-                if candidates.binary_search(&index).is_ok() {
-                    children.push(Child { resource: &self.all[row], certain: candidates.len() == 1 });
-                }
-            }
-        }
-        children
     }
 
     pub(crate) fn new(entries: Vec<Resource>, warnings: Vec<Warning>) -> Self {
@@ -126,11 +90,14 @@ impl State {
             if state.provider_of(index).is_some_and(|provider| provider.renders_only) {
                 state.all[index].kubernetes = None;
             }
+            if let Some(name) = state.all[index].kubernetes.as_ref().and_then(|object| object.name.clone()) {
+                state.by_object_name.entry(name).or_default().push(index);
+            }
         }
         state
     }
 
-    pub(crate) fn position(&self, id: &Id) -> Option<usize> {
+    pub(crate) fn position(&self, id: &Ref) -> Option<usize> {
         self.by_id.get(id).copied()
     }
 
@@ -145,6 +112,12 @@ impl State {
     pub(crate) fn provider_of(&self, index: usize) -> Option<&Resource> {
         let key = self.all[index].linked(&LinkKind::Provider)?;
         self.with_key(key).first().map(|&provider| &self.all[provider])
+    }
+
+    /// The rows of a table whose parent has the same chain of types as this resource.
+    pub(crate) fn rows_below_family_of(&self, index: usize) -> &[usize] {
+        let rows = Urn::of(&self.all[index]).and_then(|urn| self.rows_by_parent_family.get(urn.family));
+        rows.map_or(&[], Vec::as_slice)
     }
 
     /// A URN holds its ancestors' types but not their names, and a state lists parents first. So the parent of a row

@@ -1,9 +1,6 @@
 //! Which resource types hold data, and which are Kubernetes clusters.
 
 use std::collections::HashMap;
-use std::io::Read;
-
-use encoding_rs_io::DecodeReaderBytes;
 
 use crate::Error;
 
@@ -16,7 +13,7 @@ use crate::Error;
 ///
 /// ```
 /// let mut types = kin_iac::TypeTable::default();
-/// types.extend(b"database acme_ledger acme:index:Ledger\nstateless aws_sqs_queue  # ours are scratch space")?;
+/// types.extend("database acme_ledger acme:index:Ledger\nstateless aws_sqs_queue  # ours are scratch space")?;
 /// # Ok::<(), kin_iac::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -32,18 +29,14 @@ pub(crate) enum Class {
 impl Default for TypeTable {
     fn default() -> Self {
         let mut table = Self(HashMap::new());
-        table.extend(include_bytes!("types.txt")).expect("the built-in table is well formed");
+        table.extend(include_str!("types.txt")).expect("the built-in table is well formed");
         table
     }
 }
 
 impl TypeTable {
     /// Adds a user's file. After an error the table is as it was.
-    pub fn extend(&mut self, file: &[u8]) -> Result<(), Error> {
-        let mut text = String::new();
-        DecodeReaderBytes::new(file)
-            .read_to_string(&mut text)
-            .map_err(|_| Error::malformed("the table of types", "not UTF-8, nor UTF-16 with a byte order mark"))?;
+    pub fn extend(&mut self, text: &str) -> Result<(), Error> {
         let mut added = Vec::new();
         for (number, line) in (1..).zip(crate::input::lines(text.trim_start_matches('\u{feff}'))) {
             let fail = |problem| Err(Error::malformed(format!("line {number}"), problem));

@@ -4,11 +4,15 @@ mod discovery;
 mod files;
 mod json;
 mod live;
+mod plan;
 mod resident;
 mod source;
+mod state;
 mod syntax;
 
 pub use files::{FileError, Files, Keep, open_text};
 pub use live::{ConnectError, Connection, Progress};
+pub use plan::{Manifests, PlanInput};
 pub use resident::{Changes, Following, Resident, ReviewError};
 pub use source::{ManifestError, Source};
+pub use state::{read_state, read_types};

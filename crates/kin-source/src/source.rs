@@ -10,12 +10,12 @@ use crate::live::Cluster;
 use crate::{ConnectError, Connection, FileError, Files, Progress};
 
 pub struct Source {
-    graph: Graph,
+    pub(crate) graph: Graph,
     inquiry: Inquiry,
-    backing: Backing,
+    pub(crate) backing: Backing,
 }
 
-enum Backing {
+pub(crate) enum Backing {
     Cluster(Box<Cluster>),
     /// The manifests that were kept, as JSON.
     Files(HashMap<Ref, Box<str>>),
@@ -32,6 +32,13 @@ impl Source {
     pub fn read(files: &Files, extractor: &Extractor) -> Result<Self, FileError> {
         let (graph, manifests) = files.read(extractor)?;
         Ok(Self { graph, inquiry: Inquiry::default(), backing: Backing::Files(manifests) })
+    }
+
+    /// No cluster and no dump: whatever a question asks about objects is a gap.
+    pub fn offline() -> Self {
+        let mut graph = Graph::default();
+        graph.catalog = kin_core::Catalog::builtin();
+        Self { graph, inquiry: Inquiry::default(), backing: Backing::Files(HashMap::new()) }
     }
 
     pub async fn connect(

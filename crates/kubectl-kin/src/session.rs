@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use kin_core::{Answer, Extractor, Links, Scope, View};
-use kin_source::{Files, Keep, Progress, Source};
+use kin_source::{ConnectError, Files, Keep, Progress, Source};
 
 use crate::args::Globals;
+use crate::exit::Usage;
 
 /// What a command asks of its source.
 #[derive(Default)]
@@ -19,6 +20,10 @@ pub(crate) struct Wants {
     pub(crate) consistent: bool,
     /// The manifests to keep from files.
     pub(crate) keep: Option<Keep>,
+    /// The command has a Pulumi or Terraform plan, and so something to say without a cluster.
+    pub(crate) has_plan: bool,
+    /// The question will not come to any object.
+    pub(crate) no_cluster: bool,
 }
 
 pub(crate) struct Session {
@@ -31,15 +36,27 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) async fn open(globals: &Globals, wants: Wants) -> Result<Self> {
         let (extractor, progress) = (Extractor::new(wants.links), Arc::<Progress>::default());
-        let source = if globals.from.is_empty() {
-            let mut connection = globals.connection();
-            connection.consistent |= wants.consistent;
-            with_bar(&progress, Source::connect(&connection, extractor, progress.clone())).await?
-        } else {
+        let has_state = wants.has_plan || !globals.states.is_empty();
+        let mut source = if !globals.from.is_empty() {
             let mut files = Files::new(globals.from.clone());
             (files.complete, files.keep) = (globals.complete, wants.keep);
             Source::read(&files, &extractor)?
+        } else if globals.offline && !has_state {
+            return Err(Usage("--offline leaves nothing to read: add --from or --state".into()).into());
+        } else if globals.offline || wants.no_cluster {
+            Source::offline()
+        } else {
+            let mut connection = globals.connection();
+            connection.consistent |= wants.consistent;
+            match with_bar(&progress, Source::connect(&connection, extractor, progress.clone())).await {
+                Err(ConnectError::NoKubeconfig) if has_state => Source::offline(),
+                Err(error) if has_state => anyhow::bail!("{error}; --offline does without a cluster"),
+                connected => connected?,
+            }
         };
+        if !globals.states.is_empty() {
+            source.add_state(globals.state()?.clone(), &globals.states);
+        }
         Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
     }
 

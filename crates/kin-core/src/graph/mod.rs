@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::{Catalog, GroupKind, Object, Origin, Ref, Str, Uid, Warning};
+use crate::{Catalog, GroupKind, Object, Origin, Ref, Stacks, Str, Uid, Warning};
 pub use coverage::{Coverage, Extent, Place, Reading};
 use index::{Index, Named};
 use pool::Pools;
@@ -22,6 +22,8 @@ pub struct Graph {
     pub origin: Origin,
     /// What the source has to say about itself, in every answer.
     pub warnings: Vec<Warning>,
+    /// The Pulumi and Terraform state that was given beside the objects.
+    pub stacks: Option<Arc<dyn Stacks>>,
     by_kind: HashMap<GroupKind, HashMap<Str, HashSet<Named>>>,
     by_owner: Index<Uid>,
     /// Managers, by the entries of their member lists as written.

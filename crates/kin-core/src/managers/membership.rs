@@ -91,22 +91,27 @@ impl View<'_> {
     fn look_up_members(&self, ids: BTreeSet<Ref>) -> Membership {
         let mut membership = Membership::empty(MembershipState::Recorded);
         for id in ids {
-            match self.get_confirmed(&id, |_| true) {
-                Lookup::Found(member) => {
-                    membership.members.push(id);
-                    membership.found.push(member);
-                }
-                Lookup::Absent => membership.missing.push(id),
-                Lookup::Unseen(Blind::Denied) => membership.withheld.push(id),
-                Lookup::Unseen(Blind::Gap(_)) => membership.unknown.push(id),
-            }
+            let lookup = self.get_confirmed(&id, |_| true);
+            membership.add(id, lookup);
         }
         membership
     }
 }
 
 impl Membership {
-    fn empty(state: MembershipState) -> Self {
+    pub(crate) fn add(&mut self, id: Ref, lookup: Lookup) {
+        match lookup {
+            Lookup::Found(member) => {
+                self.members.push(id);
+                self.found.push(member);
+            }
+            Lookup::Absent => self.missing.push(id),
+            Lookup::Unseen(Blind::Denied) => self.withheld.push(id),
+            Lookup::Unseen(Blind::Gap(_)) => self.unknown.push(id),
+        }
+    }
+
+    pub(crate) fn empty(state: MembershipState) -> Self {
         let (members, missing, withheld, unknown, gaps, found) = Default::default();
         Self { state, members, missing, withheld, unknown, gaps, found }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Link, Node, NodeState, TreeOptions};
 use crate::links::Follower;
-use crate::{Blind, Lookup, Object, Ref, ReferenceState, Str, View};
+use crate::{Blind, Lookup, Object, Ref, ReferenceState, Str, View, kinds, state};
 
 pub(super) struct Edges<'v> {
     pub(super) view: &'v View<'v>,
@@ -20,6 +20,9 @@ impl Edges<'_> {
         if !matches!(reached_by, Some(Link::Uses | Link::UsedBy)) {
             rows = if self.options.up { self.owners(object) } else { self.owned(object) };
         }
+        if kinds::is_resource(&object.id.kind) {
+            return rows;
+        }
         if self.options.uses && reached_by != Some(Link::UsedBy) {
             rows.extend(self.used(object, above.filter(|_| reached_by == Some(Link::Owner))));
         }
@@ -34,7 +37,8 @@ impl Edges<'_> {
     pub(super) fn owned(&self, object: &Object) -> Vec<Node> {
         let children = self.view.children(object).into_iter();
         let mut rows: Vec<_> = children.map(|(child, _)| Node::of(child, Some(Link::Owner))).collect();
-        if let Some(membership) = self.view.membership(object) {
+        rows.extend(self.child_resources(object));
+        if let Some(membership) = self.view.membership(object).or_else(|| self.view.resource_membership(&object.id)) {
             rows.extend(membership.found.into_iter().map(|member| Node::of(member, Some(Link::Member))));
             let unseen = [
                 (membership.missing, NodeState::Missing),
@@ -63,7 +67,21 @@ impl Edges<'_> {
             };
             Node::unseen(reference.target.unwrap_or_else(|| written.as_written()), Link::Owner, state)
         };
-        object.owners.iter().map(row).collect()
+        object.owners.iter().map(row).chain(self.resources_above(object)).collect()
+    }
+
+    fn child_resources(&self, object: &Object) -> Vec<Node> {
+        let children = self.view.stacks().map(|stacks| stacks.children(&object.id)).unwrap_or_default();
+        children.into_iter().map(|(child, is_certain)| Node::of_relative(child, is_certain)).collect()
+    }
+
+    /// A resource's parents, or the resources that manage an object.
+    fn resources_above(&self, object: &Object) -> Vec<Node> {
+        let parents = self.view.stacks().map(|stacks| stacks.parents(&object.id)).unwrap_or_default();
+        let is_certain = parents.len() == 1;
+        let managers = self.view.resources_of(object).into_iter();
+        let managers = managers.map(|resource| Node::of(state::record(resource), Some(Link::Member)));
+        parents.into_iter().map(|parent| Node::of_relative(parent, is_certain)).chain(managers).collect()
     }
 
     /// Leaves out what `inherited_from` uses too: every Pod would repeat the links of its template.
@@ -98,6 +116,10 @@ impl Node {
 
     pub(super) fn of(record: Arc<Object>, link: Option<Link>) -> Self {
         Self { record: Some(record.clone()), ..Self::new(record.id.clone(), link) }
+    }
+
+    fn of_relative(resource: Ref, is_certain: bool) -> Self {
+        Self::of(state::record(resource), Some(if is_certain { Link::Parent } else { Link::PossibleParent }))
     }
 
     fn unseen(object: Ref, link: Link, state: NodeState) -> Self {

@@ -65,6 +65,10 @@ words!(Link {
     Member = "member",
     Uses = "uses",
     UsedBy = "used_by",
+    /// Between two resources of a state.
+    Parent = "parent",
+    /// The same, where the source leaves several candidates for the parent.
+    PossibleParent = "possible_parent",
 });
 
 words!(NodeState {

@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::{Answer, Catalog, Graph, GroupKind, Origin, Str, Warning};
+use crate::{Answer, Catalog, Graph, GroupKind, Origin, Stacks, Str, Warning};
 pub use inquiry::{Fetched, Inquiry, Need, Right};
 pub(crate) use listing::Area;
 pub use lookup::Lookup;
@@ -56,6 +56,10 @@ impl<'a> View<'a> {
 
     pub fn origin(&self) -> &'a Origin {
         &self.graph.origin
+    }
+
+    pub(crate) fn stacks(&self) -> Option<&'a dyn Stacks> {
+        self.graph.stacks.as_deref()
     }
 
     /// Puts `body` in the envelope of everything that was read for it, or says what to fetch before asking again.

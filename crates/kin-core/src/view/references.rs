@@ -113,6 +113,9 @@ impl View<'_> {
 
     /// The objects with a reference that is found at `owner`, each with whether that is its controller.
     pub(crate) fn children(&self, owner: &Object) -> Vec<(Arc<Object>, bool)> {
+        if crate::kinds::is_resource(&owner.id.kind) {
+            return Vec::new();
+        }
         self.sweep(&Area::of(&owner.id.namespace));
         let mut children = Vec::new();
         for dependent in self.referring_to(owner) {

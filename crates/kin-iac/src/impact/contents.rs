@@ -64,7 +64,7 @@ impl<'a> Outcomes<'a> {
         while let Some(index) = queue.pop_front() {
             let Some(fate) = self.loss(index) else { continue };
             let reason = format!("its deletedWith names a resource that {}", goes(fate));
-            for (dependent, kind) in state.dependents(state.all[index].id.as_str()) {
+            for (dependent, kind) in state.dependents(state.all[index].id.name.as_str()) {
                 if *kind == LinkKind::DeletedWith && self.take(dependent, (fate, index), Mechanism::State, &reason) {
                     queue.push_back(dependent);
                 }
@@ -81,7 +81,7 @@ impl<'a> Outcomes<'a> {
         let mut by_key: HashMap<&str, Vec<usize>> = HashMap::new();
         for &index in &clusters {
             let cluster = &state.all[index];
-            let wrapper = cluster.linked(&LinkKind::Parent).filter(|_| cluster.id.tool() == "pulumi");
+            let wrapper = cluster.linked(&LinkKind::Parent).filter(|_| cluster.is_pulumi());
             cluster
                 .keys
                 .iter()

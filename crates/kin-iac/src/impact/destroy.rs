@@ -2,19 +2,22 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use kin_core::{Ref, Warning};
+
 use super::outcomes::{Outcome, Outcomes, links_unknown};
 use super::{Fate, Impact};
+use crate::State;
 use crate::pulumi::urn::Urn;
 use crate::resource::LinkKind;
-use crate::{Resource, State, TypeTable, Warning};
 
 impl State {
-    /// What destroying these resources, as [`find`](Self::find) gave them, would take with it.
+    /// What destroying these resources would take with it.
     ///
     /// One protected resource makes Pulumi fail the whole run. It is `Refused`, and what would go without that
     /// protection is `Possible`.
-    pub fn destroy(&self, subjects: &[&Resource], types: &TypeTable) -> Impact {
-        let mut outcomes = Outcomes::new(self, types);
+    pub fn destroy(&self, subjects: &[Ref]) -> Impact {
+        let subjects: Vec<_> = subjects.iter().filter_map(|id| self.get(id)).collect();
+        let mut outcomes = Outcomes::new(self, &self.types);
         outcomes.take_dependents(subjects.iter().filter_map(|subject| self.position(&subject.id)));
         outcomes.take_child_rows();
         for (resource, outcome) in self.all.iter().zip(&mut outcomes.of) {
@@ -36,9 +39,9 @@ impl State {
         if subjects.iter().any(|subject| subject.is_row) {
             warnings.push(links_unknown());
         }
-        let by = if subjects.iter().any(|subject| subject.id.tool() == "terraform") {
+        let by = if subjects.iter().any(|subject| !subject.is_pulumi()) {
             let message = "state does not record prevent_destroy, which would make Terraform refuse";
-            warnings.push(Warning::note("prevent_destroy_unknown", message));
+            warnings.push(Warning::new("prevent_destroy_unknown", message));
             "terraform destroy -target"
         } else {
             "pulumi destroy --target --target-dependents"

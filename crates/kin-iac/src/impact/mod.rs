@@ -9,7 +9,9 @@ mod outcomes;
 mod replace;
 mod review;
 
-use crate::{Id, KubernetesObject, Warning};
+use kin_core::{Ref, Warning};
+
+use crate::KubernetesObject;
 
 /// The outcome of a destroy or a plan, as far as state can tell.
 #[derive(Debug, Clone)]
@@ -30,13 +32,13 @@ pub struct Impact {
 #[non_exhaustive]
 pub struct Effect {
     /// The resource.
-    pub object: Id,
+    pub object: Ref,
     /// What becomes of the thing that exists now. One that is replaced is `Deleted`.
     pub fate: Fate,
     /// Why, in words. It does not repeat `via`.
     pub reason: String,
     /// The resource whose fate leads to this one. It has an effect too, and following `via` always ends.
-    pub via: Option<Id>,
+    pub via: Option<Ref>,
     /// What carries the deletion here.
     pub mechanism: Mechanism,
     /// It holds data, and is `Deleted` or `Possible`.

@@ -1,9 +1,22 @@
 //! The fate of each resource while it is being worked out, and the options that change it.
 
+use kin_core::{Role, Warning};
+
 use super::{Effect, Fate, Impact, Mechanism};
 use crate::resource::{LinkKind, Presence};
 use crate::types::Class;
-use crate::{Resource, Role, State, TypeTable, Warning};
+use crate::{Resource, State, TypeTable};
+
+/// The warnings that make an impact incomplete.
+const GAPS: &[&str] = &[
+    "lines_skipped",
+    "links_unknown",
+    "no_state",
+    "pending_operation",
+    "plan_failed",
+    "plan_partial",
+    "unknown_action",
+];
 
 #[derive(Clone)]
 pub(super) struct Outcome {
@@ -150,8 +163,8 @@ impl<'a> Outcomes<'a> {
         warnings.extend(self.state.warnings.iter().cloned());
         for (resource, outcome) in self.state.all.iter().zip(&self.of) {
             if outcome.as_ref().is_some_and(Outcome::stops_the_run) {
-                let message = "this resource is protected, so Pulumi fails the run until it is unprotected";
-                warnings.push(Warning::note("protected", message).about(&resource.id));
+                let message = format!("{} is protected, so Pulumi fails the run until it is not", resource.name);
+                warnings.push(Warning::about(&resource.id, "protected", message));
             }
         }
         for effect in effects.iter().filter(|effect| effect.fate.may_go()) {
@@ -160,13 +173,13 @@ impl<'a> Outcomes<'a> {
             };
             if effect.is_cluster {
                 let message = "everything on this cluster goes with it, including objects that are in no state";
-                warnings.push(Warning::note("cluster_lost", message).about(&effect.object));
+                warnings.push(Warning::about(&effect.object, "cluster_lost", message));
             } else if effect.kubernetes.as_ref().is_some_and(is_volume) && !effect.data_loss {
                 let message = "whether this volume's data is lost depends on its reclaim policy in the cluster";
-                warnings.push(Warning::note("volume_unknown", message).about(&effect.object));
+                warnings.push(Warning::about(&effect.object, "volume_unknown", message));
             }
         }
-        Impact { by, complete: !warnings.iter().any(|warning| warning.is_gap), effects, warnings }
+        Impact { by, complete: !warnings.iter().any(|warning| GAPS.contains(&warning.code)), effects, warnings }
     }
 }
 
@@ -177,5 +190,5 @@ fn is_real(resource: &Resource) -> bool {
 pub(super) fn links_unknown() -> Warning {
     let message = "`pulumi about` lists no dependencies, providers or options such as protect, so more or less may go; \
                    `pulumi stack export` has them";
-    Warning::gap("links_unknown", message)
+    Warning::new("links_unknown", message)
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use kin_core::Role;
+
 use super::Fate;
 use super::outcomes::{Outcome, Outcomes};
 use crate::resource::LinkKind;
-use crate::{Id, Role};
 
 /// The inputs of a Kubernetes provider that choose its cluster.
 pub(super) fn chooses_cluster(kind: &LinkKind) -> bool {
@@ -17,15 +18,14 @@ impl Outcomes<'_> {
     /// being children, nor dependents for an ordering (upstream: `calculateDependentReplacements`).
     pub(super) fn follow_replaces(&mut self, decided: &HashSet<usize>) {
         let state = self.state;
-        let is_pulumi_replace = |index: &usize| {
-            matches!(state.all[*index].id, Id::Urn(_)) && self.of[*index].as_ref().is_some_and(|one| one.replaced)
-        };
+        let is_pulumi_replace =
+            |index: &usize| state.all[*index].is_pulumi() && self.of[*index].as_ref().is_some_and(|one| one.replaced);
         let mut queue: VecDeque<_> = (0..state.all.len()).filter(is_pulumi_replace).collect();
         while let Some(index) = queue.pop_front() {
             let Some(cause) = self.of[index].as_ref().filter(|cause| cause.fate != Fate::Refused) else { continue };
             let (is_sure, is_cluster) = (cause.attempted, self.is_cluster(index));
             let verb = if is_sure { "is replaced" } else { "may be replaced" };
-            for (dependent, kind) in state.dependents(state.all[index].id.as_str()) {
+            for (dependent, kind) in state.dependents(state.all[index].id.name.as_str()) {
                 let resource = &state.all[dependent];
                 if decided.contains(&dependent) || matches!(resource.role, Role::Component | Role::External) {
                     continue;

@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use kin_core::{Action, Role, Warning};
+
 use super::outcomes::{Outcome, Outcomes, links_unknown};
 use super::{Effect, Fate};
 use crate::plan::{Source, Step};
 use crate::pulumi::plan::top_level;
 use crate::pulumi::urn::Urn;
 use crate::resource::LinkKind;
-use crate::{Action, Plan, Resource, Review, Role, State, TypeTable, Warning};
+use crate::{Plan, Resource, Review, State};
 
 /// A resource together with everything whose `via` leads to it.
 #[derive(Clone, Copy, Default)]
@@ -24,9 +26,9 @@ impl Plan {
     ///
     /// Without a state, pass `&State::default()`. A Terraform plan carries its own. A Pulumi preview leaves out what it
     /// thinks unchanged, so without its stack's export the impact of a delete or replace is not complete.
-    pub fn review(&self, state: &State, types: &TypeTable) -> Review {
+    pub fn review(&self, state: &State) -> Review {
         let graph = self.joined_with(state);
-        let mut outcomes = Outcomes::new(&graph, types);
+        let mut outcomes = Outcomes::new(&graph, &state.types);
         let mut decided = HashSet::new();
         for step in self.steps.iter().filter(|step| step.old_copy.is_none()) {
             let Some(index) = graph.position(&step.change.object) else { continue };
@@ -66,7 +68,7 @@ impl Plan {
                 own = reach[index];
             }
             let mut change = step.change.clone();
-            (change.takes, change.data_loss) = (own.others, own.data_loss);
+            (change.takes, change.data_loss, change.cluster_loss) = (own.others, own.data_loss, own.cluster);
             changes.push(((Reverse((own.data_loss || own.cluster, own.others, own.data_loss)), change.action), change));
         }
         changes.sort_by(|(a_rank, a), (b_rank, b)| (a_rank, &a.object).cmp(&(b_rank, &b.object)));
@@ -107,13 +109,13 @@ impl Plan {
 
     fn missing_state(&self, state: &State) -> Option<Warning> {
         let destroyed = self.steps.iter().find(|step| step.change.action.destroys())?;
-        let stack = Urn::parse(destroyed.change.object.as_str())?.stack;
-        match state.all.iter().find(|resource| resource.id.as_str().starts_with(stack)) {
+        let stack = Urn::parse(&destroyed.change.object.name)?.stack;
+        match state.all.iter().find(|resource| resource.id.name.as_str().starts_with(stack)) {
             Some(resource) => resource.is_row.then(links_unknown),
             None => {
                 let message = "no state of this stack was given, and a preview leaves out what it thinks unchanged, so \
                                more may go; `pulumi stack export` writes the state";
-                Some(Warning::gap("no_state", message))
+                Some(Warning::new("no_state", message))
             }
         }
     }
@@ -151,7 +153,7 @@ fn stated_outcome(step: &Step, resource: &Resource, via: Option<usize>) -> Optio
         Action::Forget => return Some(Outcome::new(Fate::Kept, "the plan only drops it from the state", None)),
         _ => return None,
     };
-    let reason = match (change.cause, &change.fields[..]) {
+    let reason = match (&change.reason, &change.fields[..]) {
         (Some(cause), _) => format!("the plan {verb} it because {cause}"),
         (None, []) => format!("the plan {verb} it"),
         (None, fields) => format!("the plan {verb} it for a change of {}", fields.join(", ")),

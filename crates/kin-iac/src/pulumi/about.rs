@@ -1,10 +1,11 @@
 //! The list of URNs that `pulumi about` prints.
 
+use kin_core::Warning;
 use serde::Deserialize;
 
 use super::state::pending_operation;
 use super::urn::{PREFIX, Urn};
-use crate::{Error, State, Warning};
+use crate::{Error, State};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -74,7 +75,7 @@ pub(crate) fn read_table<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> R
                 (_, Some(urn)) if column == urn.own_type || is_in_table => {
                     if let Some(stray) = stray.take().filter(|_| !resources.is_empty()) {
                         let message = format!("line {stray} is inside the table but is no row; was it wrapped or cut?");
-                        warnings.push(Warning::gap("lines_skipped", message));
+                        warnings.push(Warning::new("lines_skipped", message));
                     }
                     resources.push(urn.resource());
                 }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use kin_core::{Action, ReplaceOrder, Warning};
 use serde::Deserialize;
 
 use super::state::Entry;
 use super::urn::Urn;
 use crate::plan::{OLD_COPY, Source, Step, unknown_action};
 use crate::resource::{LinkKind, Presence};
-use crate::{Action, Error, Plan, ReplaceOrder, Resource, Warning};
+use crate::{Error, Plan, Resource};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -75,7 +76,7 @@ pub(crate) fn read_preview(text: &str) -> Result<Plan, Error> {
     let counted = ["delete", "replace"].iter().filter_map(|op| summary.get(*op)).fold(0, |a, b| b.saturating_add(a));
     if counted > plan.steps.iter().filter(|step| step.change.action.destroys()).count() {
         let message = "the preview's summary counts more deletes and replaces than it lists";
-        plan.warnings.push(Warning::gap("plan_partial", message));
+        plan.warnings.push(Warning::new("plan_partial", message));
     }
     Ok(plan)
 }
@@ -104,7 +105,7 @@ pub(crate) fn read_events(text: &str) -> Result<Plan, Error> {
     plan.warnings.extend(failures(diagnostics));
     if !finished {
         plan.warnings
-            .push(Warning::gap("plan_partial", "the event log ends before its summary, so steps may be missing"));
+            .push(Warning::new("plan_partial", "the event log ends before its summary, so steps may be missing"));
     }
     Ok(plan)
 }
@@ -112,8 +113,10 @@ pub(crate) fn read_events(text: &str) -> Result<Plan, Error> {
 fn failures(diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Warning> {
     let errors = diagnostics.into_iter().filter(|diagnostic| diagnostic.severity.as_deref() == Some("error"));
     let objects: BTreeSet<_> = errors.map(|error| error.urn.as_deref().and_then(Urn::parse).map(Urn::id)).collect();
-    let warning = Warning::gap("plan_failed", "Pulumi reported an error, so steps may be missing");
-    objects.into_iter().map(move |object| Warning { object, ..warning.clone() })
+    objects.into_iter().map(|object| match object {
+        Some(id) => Warning::about(&id, "plan_failed", format!("Pulumi failed at {id}, so steps may be missing")),
+        None => Warning::new("plan_failed", "Pulumi reported an error, so steps may be missing"),
+    })
 }
 
 /// Makes one change of all the steps of a resource.
@@ -137,13 +140,13 @@ fn fold(source: Source, raw: Vec<RawStep>) -> Result<Plan, Error> {
         if let Some(cleanup) = cleanups.first() {
             let old = cleanup.before(urn);
             let mut step = Step::new(&old, Action::Delete);
-            step.change.cause = Some(OLD_COPY);
+            step.change.reason = Some(OLD_COPY.into());
             plan.steps.push(Step { old_copy: Some(old), ..step });
         }
         if steps.iter().any(|step| step.action().is_none()) {
             plan.warnings.push(unknown_action(&urn.id()));
         }
-        let action = |step: &RawStep| step.action().unwrap_or(Action::Update);
+        let action = |step: &RawStep| step.action().unwrap_or(Action::Unknown);
         let Some(main) = steps.iter().min_by_key(|step| (action(step), step.op != "replace")) else { continue };
 
         let before = main.before(urn);

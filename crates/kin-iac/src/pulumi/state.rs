@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use kin_core::{Role, Warning};
 use serde::Deserialize;
 
 use super::urn::Urn;
 use crate::json::Json;
 use crate::resource::{LinkKind, Presence};
-use crate::{Error, Resource, Role, State, Warning};
+use crate::{Error, Resource, State};
 
 #[derive(Deserialize)]
 struct File<'a> {
@@ -78,8 +79,8 @@ pub(crate) fn read(text: &str) -> Result<State, Error> {
 }
 
 pub(super) fn pending_operation(urn: Urn) -> Warning {
-    let message = "a run was interrupted while working on this resource, so the state may be wrong about it";
-    Warning::gap("pending_operation", message).about(&urn.id())
+    let message = format!("a run was interrupted while working on {}, so the state may be wrong about it", urn.name);
+    Warning::about(&urn.id(), "pending_operation", message)
 }
 
 impl Entry<'_> {

@@ -1,6 +1,8 @@
 //! `urn:pulumi:<stack>::<project>::<ancestor types and own type, joined by $>::<name>`
 
-use crate::{Error, Id, Resource, Role};
+use kin_core::{Ref, Role, kinds};
+
+use crate::{Error, Resource};
 
 pub(crate) const PREFIX: &str = "urn:pulumi:";
 const STACK_TYPE: &str = "pulumi:pulumi:Stack";
@@ -35,11 +37,11 @@ impl<'a> Urn<'a> {
     }
 
     pub(crate) fn of(resource: &'a Resource) -> Option<Self> {
-        Self::parse(resource.id.as_str())
+        Self::parse(resource.id.name.as_str())
     }
 
-    pub(crate) fn id(self) -> Id {
-        Id::Urn(self.text.to_owned())
+    pub(crate) fn id(self) -> Ref {
+        kinds::PULUMI_RESOURCE.at("", self.text)
     }
 
     /// The family of its parent. The stack is in no chain of types, and default providers have no parent.

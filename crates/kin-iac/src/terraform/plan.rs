@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use kin_core::{Action, ReplaceOrder, Warning};
 use serde::Deserialize;
 
 use super::check_format;
@@ -10,7 +11,7 @@ use super::state::{Shown, instance};
 use crate::json::Json;
 use crate::plan::{OLD_COPY, Source, Step, unknown_action};
 use crate::resource::Presence;
-use crate::{Action, Error, Plan, ReplaceOrder, Warning};
+use crate::{Error, Plan};
 
 #[derive(Deserialize)]
 struct File<'a> {
@@ -59,19 +60,19 @@ pub(crate) fn read(text: &str) -> Result<Plan, Error> {
         let resource = instance(&entry.address, diff.before.or(diff.after), entry.deposed.as_deref(), number)?;
         let (action, order) = diff.action().unwrap_or_else(|| {
             plan.warnings.push(unknown_action(&resource.id));
-            (Action::Update, None)
+            (Action::Unknown, None)
         });
         let mut step = Step::new(&resource, action);
         step.forgets = diff.actions.iter().any(|action| action == "forget");
         step.change.order = order;
-        step.change.cause = entry.action_reason.as_deref().and_then(cause);
+        step.change.reason = entry.action_reason.as_deref().and_then(cause).map(String::from);
         step.change.fields = match action {
             Action::Replace => diff.forcing_fields(),
             Action::Update | Action::Import => diff.differing_fields(),
             _ => Vec::new(),
         };
         if resource.presence == Presence::OldCopy {
-            step.change.cause = Some(OLD_COPY);
+            step.change.reason = Some(OLD_COPY.into());
             step.old_copy = Some(resource);
         } else if action <= Action::Update && known.insert(resource.id.clone()) {
             plan.before.push(resource);
@@ -81,9 +82,9 @@ pub(crate) fn read(text: &str) -> Result<Plan, Error> {
     file.configuration.unwrap_or_default().connect(&mut plan.before);
 
     if file.errored == Some(true) {
-        plan.warnings.push(Warning::gap("plan_failed", "planning failed, so changes may be missing"));
+        plan.warnings.push(Warning::new("plan_failed", "planning failed, so changes may be missing"));
     } else if file.complete == Some(false) {
-        plan.warnings.push(Warning::gap("plan_partial", "the plan is targeted or defers changes, so more will follow"));
+        plan.warnings.push(Warning::new("plan_partial", "the plan is targeted or defers changes, so more will follow"));
     }
     Ok(plan)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use kin_core::{Role, kinds};
 use serde::Deserialize;
 
 use super::{address, check_format, kubernetes};
 use crate::json::Json;
 use crate::resource::{LinkKind, Presence};
-use crate::{Error, Id, Resource, Role, State};
+use crate::{Error, Resource, State};
 
 const MAX_MODULE_DEPTH: usize = 32;
 
@@ -148,7 +149,7 @@ pub(super) fn instance(at: &str, values: Json, deposed: Option<&str>, number: us
         [_mode, type_name, name] => (Role::External, type_name, name),
         _ => return fail("the address does not have the form TYPE.NAME"),
     };
-    let mut resource = Resource::new(Id::Address(at.to_owned()), type_name, address::without_key(name), role);
+    let mut resource = Resource::new(kinds::TERRAFORM_RESOURCE.at("", at), type_name, address::without_key(name), role);
     resource.keys = vec![address::without_keys(at), address::without_last_key(at).to_owned()];
     resource.keys.dedup();
     resource.kubernetes = kubernetes::object(type_name, values);
@@ -162,7 +163,7 @@ pub(super) fn instance(at: &str, values: Json, deposed: Option<&str>, number: us
 /// A dependency names every instance of a resource, except that within a module it stays in the same module instance
 /// (upstream: `graphNodesAreResourceInstancesInDifferentInstancesOfSameModule`).
 fn depend(resource: &mut Resource, dependencies: Option<Vec<String>>) {
-    let own_instance = address::split_module(resource.id.as_str()).0.to_owned();
+    let own_instance = address::split_module(resource.id.name.as_str()).0.to_owned();
     let own_module = address::without_keys(&own_instance);
     let keys = dependencies.into_iter().flatten().map(|dependency| {
         let dependency = address::without_keys(&dependency);
@@ -180,10 +181,10 @@ fn with_modules(entries: Vec<Resource>) -> Vec<Resource> {
     let mut all = Vec::with_capacity(entries.len());
     for entry in entries {
         let mut parent = None;
-        for at in address::modules(entry.id.as_str()) {
+        for at in address::modules(entry.id.name.as_str()) {
             if seen.insert(at.to_owned()) {
                 let name = address::without_key(address::steps(at).pop().unwrap_or_default());
-                let mut module = Resource::new(Id::Address(at.to_owned()), "module", name, Role::Module);
+                let mut module = Resource::new(kinds::TERRAFORM_RESOURCE.at("", at), "module", name, Role::Module);
                 module.link(LinkKind::Parent, parent.map(str::to_owned));
                 all.push(module);
             }

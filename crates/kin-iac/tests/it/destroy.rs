@@ -1,4 +1,5 @@
-use kin_iac::{Fate, LookupError, Mechanism, State, TypeTable};
+use kin_core::Stacks;
+use kin_iac::{Fate, Mechanism, State, TypeTable};
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -55,7 +56,7 @@ fn an_old_copy_goes_with_the_current_one() {
         resource(BUCKET, "twice", json!({"delete": true, "dependencies": [urn(THING, "old-network")]})),
         resource(BUCKET, "twice", json!({})),
     ]);
-    assert_eq!(state.resources().count(), 2);
+    assert_eq!(state.all().len(), 2);
     assert_eq!(fates(&destroy(&state, "old-network")), ["deleted twice!<old-network", "deleted old-network"]);
 }
 
@@ -108,16 +109,13 @@ fn a_table_lists_every_candidate_for_a_parent() {
         ("a:b:A", "second"),
         ("a:b:A$a:b:B", "unsure"),
     ]);
-    let one = |subject| state.find(subject).unwrap()[0];
-    let parents =
-        |subject| state.parents(one(subject)).iter().map(|parent| &*parent.name).collect::<Vec<_>>().join(" ");
+    let parents = |subject| state.parents(&one(&state, subject)).iter().map(name).collect::<Vec<_>>().join(" ");
     assert_eq!(
         ["root", "default_6", "first", "sure", "unsure"].map(parents),
         ["", "", "root", "first", "first second"]
     );
-    let children: Vec<_> =
-        state.children(one("first")).iter().map(|child| (&*child.resource.name, child.certain)).collect();
-    assert_eq!(children, [("sure", true), ("unsure", false)]);
+    let children = state.children(&one(&state, "first"));
+    assert_eq!(children, [(one(&state, "sure"), true), (one(&state, "unsure"), false)]);
 
     let impact = destroy(&state, "first");
     assert_eq!(fates(&impact), ["deleted sure<first", "deleted first", "possible unsure<first"]);
@@ -128,20 +126,20 @@ fn a_table_lists_every_candidate_for_a_parent() {
 #[test]
 fn a_name_has_to_be_unique() {
     let state = export(&[resource(THING, "a::b$c", json!({})), resource(BUCKET, "a::b$c", json!({}))]);
-    assert!(matches!(state.find("a::b$c"), Err(LookupError::Ambiguous(all)) if all.len() == 2));
-    assert_eq!(state.find(&format!("{BUCKET}::a::b$c")).unwrap()[0].type_name, BUCKET);
-    assert_eq!(state.find(&urn(THING, "a::b$c")).unwrap()[0].type_name, THING);
-    assert_eq!(state.find("a").unwrap_err(), LookupError::NotFound);
+    assert_eq!(state.named("a::b$c").unwrap_err().len(), 2);
+    assert_eq!(one(&state, &format!("{BUCKET}::a::b$c")).name, urn(BUCKET, "a::b$c"));
+    assert_eq!(one(&state, &urn(THING, "a::b$c")).name, urn(THING, "a::b$c"));
+    assert_eq!(state.named("a"), Ok(Vec::new()));
 }
 
 #[test]
 fn a_users_table_adds_and_removes_stateful_types() {
     let state = export(&[resource(THING, "a", json!({})), resource(BUCKET, "b", json!({"parent": urn(THING, "a")}))]);
     let mut types = TypeTable::default();
-    types.extend(b"# ours\rDatabase test:index/thing:Thing\r\nstateless aws:s3:Bucket").unwrap();
-    let error = types.extend(b"bucket aws:s3:Bucket\ndatabse x_y").unwrap_err();
+    types.extend("# ours\rDatabase test:index/thing:Thing\r\nstateless aws:s3:Bucket").unwrap();
+    let error = types.extend("bucket aws:s3:Bucket\ndatabse x_y").unwrap_err();
     assert!(error.to_string().starts_with("line 2: a line starts with"));
-    assert_eq!(fates(&state.destroy(&state.find("a").unwrap(), &types)), ["deleted a!", "deleted b<a"]);
+    assert_eq!(fates(&destroy(&state.with_types(types), "a")), ["deleted a!", "deleted b<a"]);
 }
 
 #[test]

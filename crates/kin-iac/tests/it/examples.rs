@@ -8,7 +8,7 @@ const ABOUT: &str = include_str!("../../../../examples/pulumi/about.txt");
 const PLAN: &str = include_str!("../../../../examples/terraform/plan.json");
 
 fn fate_of_web(impact: &Impact) -> Option<Fate> {
-    impact.effects.iter().find(|effect| effect.object.short().ends_with("Deployment::web")).map(|effect| effect.fate)
+    impact.effects.iter().find(|effect| effect.object.name.ends_with("Deployment::web")).map(|effect| effect.fate)
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn the_cluster_leads_the_subnet_story() {
 
 #[test]
 fn the_state_supplies_what_a_preview_of_the_cluster_alone_leaves_out() {
-    let cluster = state(STACK).find("prod-eksCluster").unwrap()[0].id.to_string();
+    let cluster = one(&state(STACK), "prod-eksCluster").name;
     let preview = serde_json::json!({"steps": [{"op": "replace", "urn": cluster}]});
     let fates =
         [state(STACK), state(ABOUT), State::default()].map(|state| fate_of_web(&review(&preview, &state).impact));

@@ -1,4 +1,5 @@
-use kin_iac::{Impact, Input, Review, State, TypeTable};
+use kin_core::{Ref, Stacks};
+use kin_iac::{Impact, Input, Review, State};
 use serde_json::{Value, json};
 
 pub(crate) const BUCKET: &str = "aws:s3/bucket:Bucket";
@@ -45,16 +46,20 @@ pub(crate) fn export(resources: &[Value]) -> State {
     state(json!({"version": 3, "deployment": {"resources": resources}}))
 }
 
+pub(crate) fn one(state: &State, subject: &str) -> Ref {
+    state.named(subject).unwrap().remove(0)
+}
+
 pub(crate) fn destroy(state: &State, subject: &str) -> Impact {
-    state.destroy(&state.find(subject).unwrap(), &TypeTable::default())
+    state.destroy(&state.named(subject).unwrap())
 }
 
 pub(crate) fn review(plan: impl ToString, state: &State) -> Review {
-    input(plan).into_plan().unwrap().review(state, &TypeTable::default())
+    input(plan).into_plan().unwrap().review(state)
 }
 
-pub(crate) fn name(id: &kin_iac::Id) -> &str {
-    id.as_str().rsplit("::").next().unwrap()
+pub(crate) fn name(id: &Ref) -> &str {
+    id.name.rsplit("::").next().unwrap()
 }
 
 /// One `fate name[!][<via]` for each effect, where `!` is data loss.
@@ -67,7 +72,7 @@ pub(crate) fn fates(impact: &Impact) -> Vec<String> {
 }
 
 pub(crate) fn changes(review: &Review) -> Vec<String> {
-    let line = |change: &kin_iac::Change| {
+    let line = |change: &kin_core::PlannedChange| {
         format!("{} {} {}", change.action.as_str(), name(&change.object), change.fields.join(",")).trim().to_owned()
     };
     review.changes.iter().map(line).collect()

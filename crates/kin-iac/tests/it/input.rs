@@ -1,3 +1,4 @@
+use kin_core::Stacks;
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -11,10 +12,10 @@ fn every_envelope_of_a_pulumi_state_is_read() {
         json!({"stack": "dev", "latest": latest}),
         json!({"plugins": [], "currentStack": latest}),
     ] {
-        assert_eq!(state(file).resources().count(), 1);
+        assert_eq!(state(file).all().len(), 1);
     }
-    assert_eq!(state(json!({"version": 3, "checkpoint": {"stack": "dev"}})).resources().count(), 0);
-    assert_eq!(state(json!({"format_version": "1.0"})).resources().count(), 0);
+    assert_eq!(state(json!({"version": 3, "checkpoint": {"stack": "dev"}})).all().len(), 0);
+    assert_eq!(state(json!({"format_version": "1.0"})).all().len(), 0);
 }
 
 #[test]
@@ -24,13 +25,9 @@ fn a_table_is_found_in_a_bug_report_saved_on_windows() {
         "It replaced {c} again:\n    [urn={c}]\n\napiVersion is not the cause.\n```\n> TYPE     URN\n> {THING}  {a}  \n\
          > {THING}  {b}\n\nOPP TYPE  URN\ncreating  {c}\n```\n\nThanks!"
     );
-    let text = format!("\u{feff}{}", report.replace('\n', "\r\n"));
-    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), &utf16] {
-        let state = kin_iac::read(bytes).unwrap().unwrap().into_state().unwrap();
-        assert_eq!(state.resources().map(|resource| &*resource.name).collect::<Vec<_>>(), ["a name", "b"]);
-        assert_eq!(state.warnings().iter().map(|warning| warning.code).collect::<Vec<_>>(), ["pending_operation"]);
-    }
+    let state = state(format!("\u{feff}{}", report.replace('\n', "\r\n")));
+    assert_eq!(state.all().iter().map(name).collect::<Vec<_>>(), ["a name", "b"]);
+    assert_eq!(state.warnings().iter().map(|warning| warning.code).collect::<Vec<_>>(), ["pending_operation"]);
 }
 
 #[test]
@@ -86,7 +83,7 @@ fn no_value_is_kept_or_quoted() {
 fn values_nest_freely_and_modules_do_not() {
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
     let entry = format!(r#"{{"urn": "{}", "outputs": {{"metadata": {deep}}}}}"#, urn(MAP, "a"));
-    assert_eq!(state(format!(r#"{{"deployment": {{"resources": [{entry}]}}}}"#)).resources().count(), 1);
+    assert_eq!(state(format!(r#"{{"deployment": {{"resources": [{entry}]}}}}"#)).all().len(), 1);
 
     let address = format!("{}t.a", "module.m.".repeat(33));
     let shown = json!({"format_version": "1.0", "values": {"root_module": {"resources": [{"address": address}]}}});

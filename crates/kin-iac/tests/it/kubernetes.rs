@@ -1,15 +1,16 @@
+use kin_core::Stacks;
 use kin_iac::State;
 use serde_json::json;
 
 use crate::fixtures::*;
 
 fn objects(state: &State) -> Vec<String> {
-    let line = |object: &kin_iac::KubernetesObject| {
-        let (name, uid) = (object.name.as_deref().unwrap_or("?"), object.uid.as_deref().unwrap_or("?"));
-        let patch = if object.patch_only { " patch" } else { "" };
-        format!("{}/{} {}/{name} {uid} {:?}{patch}", object.group, object.kind, object.namespace, object.cascade)
+    let line = |target: kin_core::Target| {
+        let (id, uid) = (target.object, target.uid.map_or("?".into(), |uid| uid.to_string()));
+        let patch = if target.patch { " patch" } else { "" };
+        format!("{}/{} {}/{} {uid}{patch}", id.kind.group, id.kind.kind, id.namespace, id.name)
     };
-    state.resources().filter_map(|resource| resource.kubernetes.as_ref()).map(line).collect()
+    state.all().iter().filter_map(|id| state.resource(id)?.target).map(line).collect()
 }
 
 #[test]
@@ -25,10 +26,10 @@ fn pulumi_resources_name_their_objects() {
         resource(MAP, "rendered", json!({"provider": on("files")})),
     ]);
     let expected = [
-        "apps/Deployment shop/a-1f u1 Some(Orphan)",
-        "/Node /b ? Some(Foreground) patch",
-        "example.io/OsPatch /c ? Some(Foreground)",
-        "helm.sh/Release ingress/nginx ? Some(Background)",
+        "apps/Deployment shop/a-1f u1",
+        "/Node /b ? patch",
+        "example.io/OsPatch /c ?",
+        "helm.sh/Release ingress/nginx ?",
     ];
     assert_eq!(objects(&state), expected);
 }
@@ -48,12 +49,12 @@ fn terraform_resources_name_their_objects() {
         block("kubernetes_token_request_v1", json!({"metadata": [metadata]})),
     ]}));
     let expected = [
-        "apps/DaemonSet shop/a u1 None",
-        "/PersistentVolume /a ? None",
-        "autoscaling/HorizontalPodAutoscaler shop/a ? None",
-        "example.io/Widget shop/a ? None",
-        "/Secret shop/a ? None patch",
-        "helm.sh/Release shop/a ? Some(Background)",
+        "apps/DaemonSet shop/a u1",
+        "/PersistentVolume /a ?",
+        "autoscaling/HorizontalPodAutoscaler shop/a ?",
+        "example.io/Widget shop/a ?",
+        "/Secret shop/a ? patch",
+        "helm.sh/Release shop/a ?",
     ];
     assert_eq!(objects(&state), expected);
 }

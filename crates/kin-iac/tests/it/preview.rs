@@ -1,4 +1,5 @@
-use kin_iac::{ReplaceOrder, State};
+use kin_core::ReplaceOrder;
+use kin_iac::State;
 use serde_json::{Value, json};
 
 use crate::fixtures::*;

@@ -1,4 +1,5 @@
-use kin_iac::{LookupError, State};
+use kin_core::Stacks;
+use kin_iac::State;
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -31,9 +32,9 @@ fn a_dependency_names_all_instances_but_stays_in_its_module_instance() {
 #[test]
 fn modules_are_parents_and_subjects() {
     let state = modules();
-    assert_eq!((state.resources().count(), state.find("t.root").unwrap().len()), (7, 2));
-    let module = state.parents(state.find(r#"module.m["y\"]z"].t.a"#).unwrap()[0])[0];
-    assert_eq!((module.id.as_str(), state.children(module).len()), (r#"module.m["y\"]z"]"#, 2));
+    assert_eq!((state.all().len(), state.named("t.root").unwrap().len()), (7, 2));
+    let module = &state.parents(&one(&state, r#"module.m["y\"]z"].t.a"#))[0];
+    assert_eq!((module.name.as_str(), state.children(module).len()), (r#"module.m["y\"]z"]"#, 2));
     assert_eq!(destroy(&state, "module.m").effects.len(), 7);
 }
 
@@ -44,7 +45,7 @@ fn merged_states_keep_their_addresses_apart() {
         state(json!({"version": 4, "resources": resources}))
     };
     let both = State::merge([file("only"), file("stranger")]);
-    assert!(matches!(both.find("t.shared"), Err(LookupError::Ambiguous(_))));
+    assert_eq!(both.named("t.shared").unwrap_err().len(), 2);
     assert_eq!(fates(&destroy(&both, "t.only")), ["deleted t.only"]);
 }
 

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
@@ -20,24 +21,29 @@ pub(super) struct Input {
     pub(super) in_folder: bool,
     /// Why a part of the folder could not be walked.
     pub(super) fault: Option<io::Error>,
+    /// What it holds, if it has been read already.
+    pub(super) text: Option<Arc<[u8]>>,
 }
 
 /// The file itself, or the JSON and YAML files below a folder, sorted.
 pub(super) fn inputs(path: &Path) -> Vec<Input> {
     if !path.is_dir() {
-        return vec![Input { path: path.into(), in_folder: false, fault: None }];
+        return vec![Input { path: path.into(), in_folder: false, fault: None, text: None }];
     }
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let input = |entry: walkdir::Result<walkdir::DirEntry>| match entry {
         Ok(entry) if entry.file_type().is_file() && is_data_file(entry.path()) => {
-            Some(Input { path: entry.into_path(), in_folder: true, fault: None })
+            Some(Input { path: entry.into_path(), in_folder: true, fault: None, text: None })
         }
         Ok(_) => None,
         // A link back to a folder above hides nothing.
         Err(error) if error.loop_ancestor().is_some() => None,
-        Err(error) => {
-            Some(Input { path: error.path().unwrap_or(path).into(), in_folder: true, fault: Some(error.into()) })
-        }
+        Err(error) => Some(Input {
+            path: error.path().unwrap_or(path).into(),
+            in_folder: true,
+            fault: Some(error.into()),
+            text: None,
+        }),
     };
     // Hidden entries are version control, or the resource forks that macOS adds to archives.
     let shown =

@@ -7,7 +7,8 @@ mod parse;
 mod yaml;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Warning};
 
@@ -29,6 +30,8 @@ pub struct Files {
     pub complete: bool,
     /// Keeping any manifest makes reading several times slower.
     pub keep: Option<Keep>,
+    /// The text of paths that have been read already. A pipe cannot be read twice.
+    pub(crate) texts: HashMap<PathBuf, Arc<[u8]>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +40,12 @@ pub struct FileError {
     path: PathBuf,
     line: Option<usize>,
     message: String,
+}
+
+impl FileError {
+    pub(crate) fn new(path: &Path, message: impl ToString) -> Self {
+        Self { path: path.into(), line: None, message: message.to_string() }
+    }
 }
 
 impl Files {
@@ -50,7 +59,8 @@ impl Files {
         if self.keep.is_some() {
             extractor = extractor.keeping_manifests();
         }
-        let inputs: Vec<Input> = self.paths.iter().flat_map(|path| inputs(path)).collect();
+        let mut inputs: Vec<Input> = self.paths.iter().flat_map(|path| inputs(path)).collect();
+        inputs.iter_mut().for_each(|input| input.text = self.texts.get(&input.path).cloned());
         let mut collector = Collector::new(&extractor, self.keep.as_ref());
         let mut report = Report::default();
         let parsed = parse::parse(&inputs, &extractor, |event| match event {

@@ -64,7 +64,10 @@ fn parse_one(input: &Input, extractor: &Extractor, outbox: &Outbox) -> Result<()
     if let Some(fault) = &input.fault {
         return refuse(&fault.to_string());
     }
-    let mut text = open_text(&input.path)?;
+    let mut text: Box<dyn Read> = match &input.text {
+        Some(text) => Box::new(&text[..]),
+        None => Box::new(open_text(&input.path)?),
+    };
     let mut head = Vec::new();
     (&mut text).take(4096).read_to_end(&mut head)?;
     if head.get(257..262) == Some(b"ustar") && head.contains(&0) {

@@ -1,7 +1,8 @@
-//! Reads a live cluster. It sends gets, lists, watches and reviews, and nothing else.
+//! Reads a live cluster. It sends gets, lists, watches, reviews and dry runs, and nothing else.
 
 mod catalog;
 mod config;
+mod dry_run;
 mod list;
 mod meet;
 mod objects;

@@ -98,7 +98,19 @@ impl<'a> Call<'a> {
     pub(crate) fn get(path: &'a str, accept: &'static str) -> Self {
         Self { path, accept, body: None }
     }
+}
 
+/// Something to send.
+pub(crate) trait Outgoing {
+    fn request(&self) -> Result<Request<Body>, Failure>;
+
+    /// The body of a reply with this status is an answer, for the decoder.
+    fn is_answer(&self, status: StatusCode) -> bool {
+        status.is_success()
+    }
+}
+
+impl Outgoing for Call<'_> {
     fn request(&self) -> Result<Request<Body>, Failure> {
         let request = Request::builder().uri(self.path).header(header::ACCEPT, self.accept);
         let request = match self.body {
@@ -125,7 +137,7 @@ impl Cluster {
     /// `decoder` is given the reply's content type.
     pub(crate) async fn send<D: Decoder>(
         &self,
-        call: &Call<'_>,
+        call: &impl Outgoing,
         decoder: impl Fn(&str) -> D,
     ) -> Result<D::Output, Failure> {
         let (patience, deadline) = match self.request_timeout {
@@ -168,7 +180,7 @@ impl Cluster {
 
     async fn attempt<D: Decoder>(
         &self,
-        call: &Call<'_>,
+        call: &impl Outgoing,
         decoder: impl Fn(&str) -> D,
         patience: Duration,
     ) -> Result<D::Output, Failure> {
@@ -177,7 +189,7 @@ impl Cluster {
         let headers = response.headers();
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");
         match response.status() {
-            status if status.is_success() => {
+            status if call.is_answer(status) => {
                 let decoder = decoder(header(header::CONTENT_TYPE));
                 decode(response, decoder, patience).await
             }

@@ -69,7 +69,7 @@ impl Cluster {
         wanted.iter().filter(|info| may_have_more || by_rule(info)).collect()
     }
 
-    async fn review(&self, kind: &str, spec: Value) -> Result<Value, Failure> {
+    pub(super) async fn review(&self, kind: &str, spec: Value) -> Result<Value, Failure> {
         let path = format!("/apis/authorization.k8s.io/v1/{}s", kind.to_lowercase());
         let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec});
         Ok(self.json::<Value>(Call { path: &path, accept: JSON, body: Some(&review) }).await?["status"].take())

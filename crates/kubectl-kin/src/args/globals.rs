@@ -1,10 +1,15 @@
 //! The flags that choose a cluster or files, and a namespace. As in kubectl, they can come before the command.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use kin_core::Scope;
+use kin_iac::State;
 use kin_source::Connection;
+
+use crate::exit::Usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Where to look")]
@@ -21,6 +26,17 @@ pub(crate) struct Globals {
     /// The files hold every object of the cluster, so what is not in them does not exist
     #[arg(long, global = true, requires = "from")]
     pub(crate) complete: bool,
+    /// Pulumi or Terraform state, beside the cluster or files; repeatable
+    #[arg(long = "state", global = true, value_name = "FILE")]
+    pub(crate) states: Vec<PathBuf>,
+    /// More Pulumi and Terraform types that hold data; repeatable
+    #[arg(long, global = true, value_name = "FILE")]
+    stateful_types: Vec<PathBuf>,
+    #[arg(skip)]
+    state: OnceCell<Arc<State>>,
+    /// Use no cluster
+    #[arg(long, global = true)]
+    pub(crate) offline: bool,
     /// The kubeconfig file [default: KUBECONFIG, else ~/.kube/config]
     #[arg(long, global = true, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -62,7 +78,18 @@ impl Globals {
     }
 
     pub(crate) fn reads_stdin(&self) -> bool {
-        self.from.iter().any(|path| path == Path::new("-"))
+        self.from.iter().chain(&self.states).any(|path| path == Path::new("-"))
+    }
+
+    /// What `--state` names, read once. Without the flag it is empty.
+    pub(crate) fn state(&self) -> anyhow::Result<&Arc<State>> {
+        if let Some(state) = self.state.get() {
+            return Ok(state);
+        } else if [&self.from, &self.states].iter().all(|paths| paths.iter().any(|path| path == Path::new("-"))) {
+            return Err(Usage("--state and --from cannot both read standard input".into()).into());
+        }
+        let state = kin_source::read_state(&self.states)?.with_types(kin_source::read_types(&self.stateful_types)?);
+        Ok(self.state.get_or_init(|| Arc::new(state)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use kin_core::{Extractor, Scope, Selector, Subjects};
+use kin_core::{Extractor, Scope, Selector, Stacks, Subjects};
 use kin_source::{Files, Source};
 
 use super::Globals;
@@ -13,7 +13,8 @@ use crate::output::complain;
 
 #[derive(clap::Args)]
 pub(crate) struct SubjectArgs {
-    /// Objects as kubectl takes them: deploy/web, deployment web, widgets.example.io/w1, or a kind alone
+    /// Objects as kubectl takes them: deploy/web, deployment web, widgets.example.io/w1, or a kind alone;
+    /// with --state, a URN, an address or a resource's name
     #[arg(value_name = "SUBJECT")]
     pub(crate) words: Vec<String>,
     /// Only subjects with these labels, such as app=web,tier!=cache
@@ -30,12 +31,14 @@ pub(crate) struct SubjectArgs {
 impl SubjectArgs {
     /// Checks the arguments before any cluster is contacted. The scope is set once the source is open.
     pub(crate) fn parse(&self, globals: &Globals) -> Result<Subjects> {
-        let subjects = Subjects::parse(&self.words, Scope::Unstated, self.selector.clone());
+        let state: &dyn Stacks = &**globals.state()?;
+        let state = Some(state).filter(|_| !globals.states.is_empty());
+        let subjects = Subjects::parse_with_state(&self.words, Scope::Unstated, self.selector.clone(), state);
         let mut subjects = subjects.map_err(|error| Usage(error.to_string()))?;
         if self.files.is_empty() {
             return Ok(subjects);
         } else if globals.reads_stdin() && self.files.iter().any(|path| path == Path::new("-")) {
-            return Err(Usage("-f and --from cannot both read standard input".into()).into());
+            return Err(Usage("only one of -f, --from and --state can read standard input".into()).into());
         }
         let manifests = Source::read(&Files::new(self.files.clone()), &Extractor::new(Arc::default()))?;
         let graph = manifests.graph();

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use kin_core::{
-    Answer, ChainEnd, Item, Membership, MembershipState, Object, Ownership, Ref, Reference, ReferenceState, Show,
+    Answer, ChainEnd, Item, Membership, MembershipState, Object, Ownership, Ref, Reference, ReferenceState, Resource,
+    Role, Show,
 };
 
 use super::style::{BAD, CAUTION, FAINT, PLAIN, STRONG, age, now, paint};
@@ -23,7 +24,10 @@ pub(crate) fn write(out: &mut dyn Write, answer: &Answer<Show>, names: &Names, u
         }
         let mut card = Card { out, names, home: &record.id.namespace, unfolded };
         card.identity(item, record, now(&answer.source))?;
-        card.ownership(ownership)?;
+        match &item.resource {
+            Some(resource) => card.resource(item, resource, ownership)?,
+            None => card.ownership(ownership)?,
+        }
     }
     if answer.body.items.is_empty() {
         writeln!(out, "No objects found.")?;
@@ -78,6 +82,30 @@ impl Card<'_> {
             children.is_empty().then(|| paint(FAINT, if saw_all { "nothing" } else { "nothing that could be seen" })),
         );
         self.section("Owns", children.into_iter())?;
+        ownership.membership.as_ref().map_or(Ok(()), |membership| self.membership(membership))
+    }
+
+    fn resource(&mut self, item: &Item, resource: &Resource, ownership: &Ownership) -> io::Result<()> {
+        let id = &item.subject.object;
+        self.section("URN", id.pulumi_type_and_name().iter().map(|_| paint(PLAIN, &id.name)))?;
+        let options = [
+            (resource.role == Role::External, "only read, not managed"),
+            (resource.protected, "protect"),
+            (resource.retained, "retainOnDelete"),
+            (resource.target.as_ref().is_some_and(|target| target.patch), "a patch: it owns fields, not the object"),
+        ];
+        let options: Vec<_> =
+            options.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| paint(CAUTION, text)).collect();
+        self.section("Options", options.into_iter())?;
+        let named = |objects: &[Ref]| objects.iter().map(|object| self.name(object)).collect::<Vec<_>>();
+        let children: Vec<_> = ownership.children.iter().map(|child| child.object.clone()).collect();
+        let parents = named(item.parents.as_deref().unwrap_or_default());
+        let sections = [
+            (if parents.len() > 1 { "Parent among" } else { "Parent" }, parents),
+            ("Children", named(&children)),
+            ("Perhaps also", named(&item.possible_children)),
+        ];
+        sections.into_iter().try_for_each(|(title, lines)| self.section(title, lines.into_iter()))?;
         ownership.membership.as_ref().map_or(Ok(()), |membership| self.membership(membership))
     }
 

@@ -15,11 +15,13 @@ pub(crate) fn write<T>(out: &mut dyn Write, answer: &Answer<T>) -> io::Result<()
 /// Not escaped.
 pub(crate) fn source<T>(answer: &Answer<T>) -> String {
     let source = &answer.source;
-    match (&source.context, &source.server) {
-        _ if !source.files.is_empty() => format!("From {}", some_of(source.files.iter(), 3)),
-        (Some(context), Some(server)) => format!("From cluster {context} ({server})"),
-        (_, server) => format!("From cluster {}", server.as_deref().unwrap_or("")),
-    }
+    let objects = match (&source.context, &source.server) {
+        _ if !source.files.is_empty() => Some(some_of(source.files.iter(), 3)),
+        (Some(context), Some(server)) => Some(format!("cluster {context} ({server})")),
+        (_, server) => server.as_ref().map(|server| format!("cluster {server}")),
+    };
+    let states = (!source.states.is_empty()).then(|| some_of(source.states.iter(), 3));
+    format!("From {}", objects.into_iter().chain(states).collect::<Vec<_>>().join(", with "))
 }
 
 /// Not escaped.
@@ -29,6 +31,9 @@ pub(crate) fn blind_spots<T>(answer: &Answer<T>) -> Option<String> {
 
 /// What could not be seen, as one short phrase. Not escaped.
 pub(crate) fn unseen<T>(answer: &Answer<T>) -> Option<String> {
+    if answer.source.files.is_empty() && answer.source.server.is_none() && !answer.gaps.is_empty() {
+        return Some("the objects in the cluster (none was read)".into());
+    }
     let mut by_reason: BTreeMap<GapReason, Vec<&Gap>> = BTreeMap::new();
     answer.gaps.iter().for_each(|gap| by_reason.entry(gap.reason).or_default().push(gap));
     let mut parts: Vec<String> = by_reason.into_iter().map(|(reason, gaps)| phrase(reason, &gaps)).collect();

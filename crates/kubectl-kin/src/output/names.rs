@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kin_core::{Catalog, GroupKind, Ref};
+use kin_core::{Catalog, GroupKind, Ref, kinds};
 
 use super::style::{FAINT, STRONG, paint};
 
@@ -29,12 +29,22 @@ impl Names {
 
     /// `Kind/name`, not escaped.
     pub(crate) fn short(&self, object: &Ref) -> String {
-        format!("{}/{}", self.kind(&object.kind), object.name)
+        self.prefix_and_name(object).join("")
+    }
+
+    /// A resource is named by the type and name that end its URN, or by its address.
+    fn prefix_and_name(&self, object: &Ref) -> [String; 2] {
+        match object.pulumi_type_and_name() {
+            Some((own_type, name)) => [format!("{own_type}::"), name.into()],
+            None if kinds::is_resource(&object.kind) => [String::new(), object.name.to_string()],
+            None => [format!("{}/", self.kind(&object.kind)), object.name.to_string()],
+        }
     }
 
     /// `Kind/name` with the name in bold, and its namespace unless that is `home`.
     pub(crate) fn painted(&self, object: &Ref, home: &str) -> String {
-        let mut text = format!("{}/{}", super::style::plain(&self.kind(&object.kind)), paint(STRONG, &object.name));
+        let [prefix, name] = self.prefix_and_name(object);
+        let mut text = format!("{}{}", super::style::plain(&prefix), paint(STRONG, &name));
         if !object.namespace.is_empty() && object.namespace != home {
             text += &paint(FAINT, &format!(" in {}", object.namespace));
         }

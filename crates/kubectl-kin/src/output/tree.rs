@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kin_core::{Answer, HealthStatus, Link, Node, Tree};
+use kin_core::{Answer, HealthStatus, Link, Node, Tree, kinds};
 
 use super::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, age, now, paint};
 use super::{Names, footer, table};
@@ -36,7 +36,12 @@ pub(crate) struct Row {
 /// Folds each long run of childless siblings of one kind. One that is known to be in trouble stays in sight.
 pub(crate) fn fold(nodes: &[Node], keep_all: bool) -> Vec<Row> {
     let is_leaf = |at: usize| nodes.get(at + 1).is_none_or(|next| next.depth <= nodes[at].depth);
-    let likeness = |at: usize| (nodes[at].depth, &nodes[at].object.kind, nodes[at].link, nodes[at].state, is_leaf(at));
+    let likeness = |at: usize| {
+        let Node { depth, object, link, state, .. } = &nodes[at];
+        // All resources of a state have one kind, so only those of one Pulumi type are alike.
+        let resource_type = object.pulumi_type_and_name().map_or(object.name.as_str(), |(own_type, _)| own_type);
+        (depth, &object.kind, kinds::is_resource(&object.kind).then_some(resource_type), link, state, is_leaf(at))
+    };
     let is_troubled = |at: usize| {
         nodes[at].cycle
             || nodes[at].record.as_ref().is_some_and(|record| record.deleted.is_some())
@@ -132,6 +137,7 @@ fn label(node: &Node, names: &Names) -> String {
     let mut label = match (node.link, &node.how) {
         (Some(Link::Uses), Some(how)) => format!("{} {name}", paint(FAINT, &format!(" {how}"))),
         (Some(Link::UsedBy), _) => format!("{} {name}", paint(FAINT, " used by")),
+        (Some(Link::PossibleParent), _) => name + &paint(CAUTION, " (perhaps)"),
         _ => name,
     };
     if node.cycle {

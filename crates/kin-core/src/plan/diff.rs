@@ -1,0 +1,172 @@
+//! The paths at which two manifests differ. Values are compared and never kept.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+
+use super::quantity::quantity;
+use crate::mask::{LAST_APPLIED, unmasked_copy};
+
+/// The parts of `metadata` that the server writes.
+const SERVER_METADATA: &[&str] = &[
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+/// The keys at or below which values are quantities, which the server respells.
+const QUANTITIES: &[&str] = &["capacity", "hard", "limits", "overhead", "requests", "sizeLimit"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Path {
+    /// Such as `spec.containers[name="app"].image`.
+    pub(super) text: String,
+    /// The same without the entries of lists: `spec`, `containers`, `image`.
+    pub(super) keys: Vec<String>,
+}
+
+impl Path {
+    /// It is the dotted path, or lies below it.
+    pub(super) fn is_under(&self, dotted: &str) -> bool {
+        let mut keys = self.keys.iter();
+        dotted.split('.').all(|wanted| keys.next().is_some_and(|key| key == wanted))
+    }
+
+    fn key(&self, key: &str) -> Self {
+        let mut path = self.clone();
+        if !key.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter)) {
+            path.text += &format!("[{}]", Value::from(key));
+        } else if path.text.is_empty() {
+            path.text += key;
+        } else {
+            path.text += &format!(".{key}");
+        }
+        path.keys.push(key.into());
+        path
+    }
+
+    fn entry(&self, entry: &str) -> Self {
+        Self { text: format!("{}[{entry}]", self.text), keys: self.keys.clone() }
+    }
+}
+
+/// Takes out what only the server writes, as a manifest that was exported from a cluster has it.
+pub(super) fn strip_server_fields(manifest: &mut Value) {
+    if let Some(manifest) = manifest.as_object_mut() {
+        manifest.remove("status");
+    }
+    if let Some(metadata) = manifest.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
+    }
+}
+
+/// Where two objects that both came from the server differ.
+pub(super) fn between(after: &Value, before: &Value) -> Vec<Path> {
+    let mut walk = Walk { is_whole: true, ..Walk::default() };
+    walk.compare(&Path::default(), &comparable(after), &comparable(before), &Value::Null);
+    walk.found
+}
+
+/// Where applying a manifest would change an object. The server fills in defaults, so a field that the manifest leaves
+/// out counts only if the last `kubectl apply` set it.
+pub(super) fn of_manifest(manifest: &Value, live: &Value) -> Vec<Path> {
+    let applied = unmasked_copy(live, LAST_APPLIED).and_then(Result::ok).unwrap_or_default();
+    let mut walk = Walk { lists_grow: live["kind"] == "Pod", ..Walk::default() };
+    walk.compare(&Path::default(), &comparable(manifest), &comparable(live), &comparable(&applied));
+    walk.found
+}
+
+/// The manifest as the server would store it, less what says nothing of a change.
+pub(super) fn comparable(manifest: &Value) -> Value {
+    let mut manifest = manifest.clone();
+    strip_server_fields(&mut manifest);
+    let mut take = |parent: &str, key: &str| manifest.pointer_mut(parent)?.as_object_mut()?.remove(key);
+    take("/metadata/annotations", LAST_APPLIED);
+    take("/metadata", "namespace");
+    take("", "apiVersion");
+    if manifest["kind"] == "Secret" {
+        fold_string_data(&mut manifest);
+    } else if manifest["kind"] == "Service" && manifest["spec"]["clusterIP"] == "" {
+        manifest["spec"]["clusterIP"] = Value::Null;
+    }
+    manifest
+}
+
+fn fold_string_data(secret: &mut Value) {
+    let Value::Object(plain) = secret["stringData"].take() else { return };
+    let mut data = secret["data"].as_object().cloned().unwrap_or_default();
+    for (key, value) in plain {
+        data.insert(key, BASE64_STANDARD.encode(value.as_str().unwrap_or_default()).into());
+    }
+    secret["data"] = data.into();
+}
+
+#[derive(Default)]
+struct Walk {
+    /// The new side leaves nothing out.
+    is_whole: bool,
+    /// Admission adds entries to lists, as it does a Pod's volumes and tolerations.
+    lists_grow: bool,
+    found: Vec<Path>,
+}
+
+impl Walk {
+    fn compare(&mut self, path: &Path, new: &Value, old: &Value, applied: &Value) {
+        match (new, old) {
+            _ if new == old => {}
+            (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
+                let keys: BTreeSet<_> =
+                    [new, old].into_iter().filter_map(Value::as_object).flat_map(|o| o.keys()).collect();
+                for key in keys {
+                    self.compare(&path.key(key), &new[key], &old[key], &applied[key]);
+                }
+            }
+            (Value::Array(new), Value::Array(old)) => self.compare_lists(path, new, old, applied),
+            (Value::Null, _) if !self.is_whole && is_empty(applied) => {}
+            (_, Value::Null) if !self.is_whole && is_empty(new) => {}
+            _ if is_same_quantity(path, new, old) => {}
+            _ => self.found.push(path.clone()),
+        }
+    }
+
+    fn compare_lists(&mut self, path: &Path, new: &[Value], old: &[Value], applied: &Value) {
+        let applied = applied.as_array().map_or(&[][..], Vec::as_slice);
+        let by_name = |list| entries(list, has_names(new) && has_names(old));
+        let (new, old, applied) = (by_name(new), by_name(old), by_name(applied));
+        for (entry, value) in &new {
+            match old.get(entry) {
+                Some(old) => self.compare(&path.entry(entry), value, old, applied.get(entry).unwrap_or(&&Value::Null)),
+                None => self.found.push(path.entry(entry)),
+            }
+        }
+        let dropped = old.keys().filter(|entry| !new.contains_key(*entry));
+        let dropped = dropped.filter(|entry| !self.lists_grow || applied.contains_key(*entry));
+        self.found.extend(dropped.map(|entry| path.entry(entry)));
+    }
+}
+
+fn has_names(list: &[Value]) -> bool {
+    let names: BTreeSet<_> = list.iter().filter_map(|entry| entry["name"].as_str()).collect();
+    names.len() == list.len()
+}
+
+fn entries(list: &[Value], by_name: bool) -> BTreeMap<String, &Value> {
+    let label = |at: usize, entry: &Value| if by_name { format!("name={}", entry["name"]) } else { at.to_string() };
+    list.iter().enumerate().map(|(at, entry)| (label(at, entry), entry)).collect()
+}
+
+/// The server leaves such values out.
+fn is_empty(value: &Value) -> bool {
+    value.is_null() || *value == false || *value == 0 || *value == "" || value.as_array().is_some_and(Vec::is_empty)
+}
+
+fn is_same_quantity(path: &Path, new: &Value, old: &Value) -> bool {
+    path.keys.iter().any(|key| QUANTITIES.contains(&key.as_str()))
+        && quantity(new).is_some_and(|new| Some(new) == quantity(old))
+}

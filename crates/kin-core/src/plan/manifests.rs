@@ -1,0 +1,200 @@
+//! Turns the trials of a set of manifests into changes.
+
+use std::collections::BTreeSet;
+
+use hashbrown::{HashMap, HashSet};
+use serde_json::Value;
+
+use super::immutable::{self, CLAIM_SIZE};
+use super::refusal::Refusal;
+use super::trial::{Current, Trial, Verdict};
+use super::{Action, Basis, PlannedChange, diff};
+use crate::extract::at;
+use crate::{Blind, Catalog, GapReason, GroupKind, Ref, View, Warning, kinds};
+
+/// One change for each trial. What the trials could not see is charged to the view.
+pub(super) fn changes(view: &View<'_>, trials: &[Trial]) -> Vec<PlannedChange> {
+    let mut judge = Judge { view, builtin: Catalog::builtin(), created: HashMap::new(), redefined: HashSet::new() };
+    for trial in trials.iter().filter(|trial| !matches!(trial.current, Current::Found(_))) {
+        judge.created.entry(trial.object.name.as_str()).or_default().push(&trial.object);
+    }
+    for trial in trials.iter().filter(|trial| trial.object.is(&kinds::DEFINITION)) {
+        if !matches!(judge.change(trial).action, Action::Unchanged | Action::Invalid) {
+            let text = |path| at(&trial.manifest, path).as_str().unwrap_or_default();
+            judge.redefined.insert(GroupKind::new(text("spec.group"), text("spec.names.kind")));
+        }
+    }
+    trials.iter().map(|trial| judge.change(trial)).collect()
+}
+
+struct Judge<'a> {
+    view: &'a View<'a>,
+    builtin: Catalog,
+    /// The objects of the input that do not exist yet, by name.
+    created: HashMap<&'a str, Vec<&'a Ref>>,
+    /// The kinds whose definition the input adds or changes. The server judges by the old one.
+    redefined: HashSet<GroupKind>,
+}
+
+impl Judge<'_> {
+    fn change(&self, trial: &Trial) -> PlannedChange {
+        let decided = |action| PlannedChange::new(trial.object.clone(), action, Basis::Server);
+        let is_redefined = self.redefined.contains(&trial.object.kind);
+        let mut change = match (trial.verdict(), &trial.current) {
+            (Verdict::Accepted(stored), _) => accepted(trial, stored),
+            (Verdict::Conflict, _) => decided(Action::Conflict),
+            (Verdict::Replace(refusal), _) => refused(trial, Action::Replace, refusal),
+            (_, Current::Absent) if is_redefined => unchecked_create(trial, "its CustomResourceDefinition"),
+            (Verdict::Untried(why), _) => self.by_table(trial, &why),
+            _ if is_redefined => self.by_table(trial, "the input changes the CustomResourceDefinition"),
+            (Verdict::Refused(refusal), _) => unproven(trial, refusal),
+            (Verdict::BadMerge(refusal), _) => refused(trial, Action::Invalid, refusal).because(format!(
+                "{}; it clashes with what the object has now, and `kubectl replace` would update it in place",
+                explanation(trial, refusal)
+            )),
+            (Verdict::Invalid(refusal), current) => match (self.awaited(trial, refusal), current) {
+                (None, _) => refused(trial, Action::Invalid, refusal),
+                (Some(needed), Current::Absent) => unchecked_create(trial, &needed.to_string()),
+                (Some(needed), _) => self.by_table(trial, &format!("{needed} does not exist yet")),
+            },
+        };
+        change.conflicts = trial.first_refusal().map(Refusal::conflicts).unwrap_or_default();
+        if change.action == Action::Conflict {
+            change.fields = change.conflicts.iter().map(|conflict| conflict.field.clone()).collect();
+            change.fields.dedup();
+        }
+        change
+    }
+
+    /// The object that the server misses and the input creates.
+    fn awaited(&self, trial: &Trial, refusal: Refusal<'_>) -> Option<&Ref> {
+        let is_meant = |other: &&Ref| {
+            let kind = other.kind.kind.to_lowercase();
+            (other.namespace.is_empty() || other.namespace == trial.object.namespace)
+                && (refusal.says(&kind) || refusal.says(&other.kind.kind))
+        };
+        self.created.get(refusal.missing_name()?)?.iter().copied().find(is_meant)
+    }
+
+    fn by_table(&self, trial: &Trial, why: &str) -> PlannedChange {
+        let judged = |action| PlannedChange::new(trial.object.clone(), action, Basis::Table);
+        if self.is_unserved(trial) && !self.redefined.contains(&trial.object.kind) {
+            let version = trial.manifest["apiVersion"].as_str().unwrap_or_default();
+            let reason = format!("the cluster does not serve {} in {version}", trial.object.kind.kind);
+            return judged(Action::Invalid).because(reason);
+        }
+        let message = format!(
+            "{why}, so a table of known immutable fields decides; it misses invalid manifests, conflicts and webhooks"
+        );
+        self.view.warn(Warning::new("no_dry_run", message));
+        match &trial.current {
+            Current::Found(live) => self.compared(trial, live),
+            Current::Absent => judged(Action::Create),
+            Current::Unseen(blind) => self.unseen(trial, blind),
+        }
+    }
+
+    fn compared(&self, trial: &Trial, live: &Value) -> PlannedChange {
+        let judged = |action| PlannedChange::new(trial.object.clone(), action, Basis::Table);
+        let kind = &trial.object.kind;
+        let fixed = immutable::changed(kind, &trial.manifest, live);
+        let differences = diff::of_manifest(&trial.manifest, live);
+        let is_resized = *kind == kinds::CLAIM && differences.iter().any(|path| path.is_under(CLAIM_SIZE));
+        let update = judged(Action::Update).of_fields(differences.into_iter().map(|path| path.text));
+        if !fixed.is_empty() {
+            judged(Action::Replace).of_fields(fixed).because("known to be immutable")
+        } else if update.fields.is_empty() {
+            judged(Action::Unchanged)
+        } else if self.builtin.get(kind).is_none() {
+            update.in_doubt("only the server knows which fields of this kind are immutable")
+        } else if is_resized {
+            update.in_doubt("it grows in place only if its StorageClass allows expansion")
+        } else {
+            update
+        }
+    }
+
+    fn is_unserved(&self, trial: &Trial) -> bool {
+        let catalog = self.view.catalog();
+        let version = crate::split_api_version(trial.manifest["apiVersion"].as_str().unwrap_or_default()).1;
+        match catalog.get(&trial.object.kind) {
+            Some(info) => info.versions_known && !info.versions.iter().any(|served| served == version),
+            None => self.view.why_unknown(&trial.object.kind) == GapReason::KindUnknown,
+        }
+    }
+
+    fn unseen(&self, trial: &Trial, blind: &Blind) -> PlannedChange {
+        self.view.note(&trial.object.kind, blind);
+        let judged = |action| PlannedChange::new(trial.object.clone(), action, Basis::Table);
+        if blind.gap().is_some_and(|gap| gap.reason == GapReason::NotInSource) {
+            judged(Action::Create).in_doubt("it is not in the files, but may be in the cluster")
+        } else {
+            judged(Action::Unknown).in_doubt(format!("it is {}", blind.describe()))
+        }
+    }
+}
+
+fn accepted(trial: &Trial, stored: &Value) -> PlannedChange {
+    let decided = |action| PlannedChange::new(trial.object.clone(), action, Basis::Server);
+    match &trial.current {
+        // A dry run stores nothing, so only an object that exists already has a version.
+        _ if stored["metadata"]["resourceVersion"].as_str().is_none_or(str::is_empty) => decided(Action::Create),
+        Current::Found(live) => {
+            let fields: Vec<_> = diff::between(stored, live).into_iter().map(|path| path.text).collect();
+            decided(if fields.is_empty() { Action::Unchanged } else { Action::Update }).of_fields(fields)
+        }
+        _ => decided(Action::Update).because("the object could not be read, so it may also be unchanged"),
+    }
+}
+
+fn unchecked_create(trial: &Trial, needed: &str) -> PlannedChange {
+    let change = PlannedChange::new(trial.object.clone(), Action::Create, Basis::Input);
+    change.because(format!("not validated, because {needed} comes with the input"))
+}
+
+fn refused(trial: &Trial, action: Action, refusal: Refusal<'_>) -> PlannedChange {
+    let change = PlannedChange::new(trial.object.clone(), action, Basis::Server).because(explanation(trial, refusal));
+    match action {
+        Action::Replace => change.of_fields(culprits(trial, refusal)),
+        _ => change.of_fields(refusal.fields().map(String::from)),
+    }
+}
+
+/// The table has to say what a dry run of a create would have.
+fn unproven(trial: &Trial, refusal: Refusal<'_>) -> PlannedChange {
+    let is_known = !known_culprits(trial).is_empty();
+    let doubt = format!("{}; it could not be tried as a new object, so it may be invalid", explanation(trial, refusal));
+    let change = PlannedChange { basis: Basis::Table, ..refused(trial, Action::Replace, refusal) };
+    if is_known { change } else { change.in_doubt(doubt) }
+}
+
+/// A webhook can quote anything, so its words about a Secret are never passed on.
+fn explanation(trial: &Trial, refusal: Refusal<'_>) -> String {
+    if trial.object.is(&kinds::SECRET) {
+        format!("the server answered {}; its words about a Secret are not shown", refusal.code())
+    } else {
+        refusal.explanation()
+    }
+}
+
+fn known_culprits(trial: &Trial) -> BTreeSet<String> {
+    let Current::Found(live) = &trial.current else { return BTreeSet::new() };
+    immutable::changed(&trial.object.kind, &trial.manifest, live)
+}
+
+/// The server often blames all of `spec`, a field that the manifest does not have, or none. The table narrows that.
+fn culprits(trial: &Trial, refusal: Refusal<'_>) -> Vec<String> {
+    let known = known_culprits(trial);
+    let narrowed = |blamed: &str| {
+        let is_written = !at(&trial.manifest, blamed).is_null();
+        let fitting: Vec<_> = known.iter().filter(|field| !is_written || field.starts_with(blamed)).cloned().collect();
+        if fitting.is_empty() { vec![blamed.to_owned()] } else { fitting }
+    };
+    let blamed: Vec<_> = refusal.fields().flat_map(narrowed).collect();
+    match &trial.current {
+        Current::Found(live) if blamed.is_empty() => {
+            diff::of_manifest(&trial.manifest, live).into_iter().map(|path| path.text).collect()
+        }
+        _ => blamed,
+    }
+}

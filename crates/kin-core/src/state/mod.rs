@@ -1,0 +1,141 @@
+//! Pulumi and Terraform resources beside the cluster's objects, and which object each one stands for.
+
+mod family;
+mod subjects;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::words::words;
+use crate::{Lookup, Object, Ref, Str, Uid, View, Warning, kinds};
+pub(crate) use subjects::split;
+
+/// The resources of some state files. A resource's [`Ref`] has its URN or address as the name.
+pub trait Stacks: Send + Sync {
+    /// Every resource but Terraform's modules, which are only parents and subjects.
+    fn all(&self) -> Vec<Ref>;
+
+    fn resource(&self, id: &Ref) -> Option<Resource>;
+
+    /// What a URN, an address or a name means, or the candidates if it is ambiguous.
+    fn named(&self, typed: &str) -> Result<Vec<Ref>, Vec<Ref>>;
+
+    /// The parent, or every candidate when the source cannot tell.
+    fn parents(&self, id: &Ref) -> Vec<Ref>;
+
+    /// The resources that have it among their parents, each with whether it is the only one.
+    fn children(&self, id: &Ref) -> Vec<(Ref, bool)>;
+
+    /// The resources that have a target of this kind and name, in any namespace.
+    fn naming(&self, object: &Ref) -> Vec<Ref>;
+
+    fn warnings(&self) -> Vec<Warning>;
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Resource {
+    /// Such as `aws:eks/cluster:Cluster` or `aws_eks_cluster`.
+    #[serde(rename = "type")]
+    pub type_name: Str,
+    pub role: Role,
+    /// Pulumi's `protect`: deleting it fails.
+    pub protected: bool,
+    /// Pulumi's `retainOnDelete`: deleting it leaves the real thing in place.
+    pub retained: bool,
+    /// The Kubernetes object or Helm release that it stands for, if the state names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Target>,
+}
+
+words!(
+    /// What stands behind a resource.
+    Role {
+        /// Something real. A row of `pulumi about` counts as this unless its type says otherwise.
+        Managed = "managed",
+        /// Something real that the tool only reads: Pulumi's `external`, a Terraform data source.
+        External = "external",
+        /// Nothing: a Pulumi stack or component, which groups others.
+        Component = "component",
+        /// Nothing: a Terraform module instance.
+        Module = "module",
+        /// Nothing: the settings of a Pulumi provider.
+        Provider = "provider",
+    }
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Target {
+    pub object: Ref,
+    /// The UID at the last write or refresh. An object with another UID is not this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<Uid>,
+    /// The resource owns some fields, and not the object.
+    pub patch: bool,
+}
+
+impl Resource {
+    pub fn new(type_name: &str, role: Role) -> Self {
+        Self { type_name: type_name.into(), role, protected: false, retained: false, target: None }
+    }
+}
+
+impl Target {
+    pub fn new(object: Ref, uid: Option<Uid>, patch: bool) -> Self {
+        Self { object, uid, patch }
+    }
+
+    fn has_uid_of(&self, object: &Object) -> bool {
+        self.uid.is_none() || object.uid.is_none() || self.uid == object.uid
+    }
+}
+
+/// What stands in the graph's place for a resource, so that it can be a subject and a row of a tree.
+pub(crate) fn record(id: Ref) -> Arc<Object> {
+    Arc::new(Object { id, facts: Some(Arc::default()), ..Object::default() })
+}
+
+impl View<'_> {
+    pub(crate) fn resource(&self, id: &Ref) -> Option<Resource> {
+        self.stacks().filter(|_| kinds::is_resource(&id.kind))?.resource(id)
+    }
+
+    /// The target's coordinates as the cluster has them.
+    pub(crate) fn placed(&self, target: &Target) -> Ref {
+        let id = &target.object;
+        match self.catalog().get(&id.kind) {
+            Some(info) if !info.namespaced => id.kind.at("", id.name.clone()),
+            Some(_) if id.namespace.is_empty() => id.kind.at("default", id.name.clone()),
+            _ => id.clone(),
+        }
+    }
+
+    /// The object that a target names. A namesake with another UID is not it.
+    pub(crate) fn counterpart(&self, target: &Target) -> Lookup {
+        let id = self.placed(target);
+        match self.get_confirmed(&id, |object| target.has_uid_of(object)) {
+            Lookup::Found(object) if !target.has_uid_of(&object) => {
+                let message = format!(
+                    "{id} has another UID than the state records: it was created again, or this is another cluster"
+                );
+                self.warn(Warning::about(&id, "state_mismatch", message));
+                Lookup::Absent
+            }
+            lookup => lookup,
+        }
+    }
+
+    /// The resources that manage this object. One that only reads or patches it does not.
+    pub(crate) fn resources_of(&self, object: &Object) -> Vec<Ref> {
+        let Some(stacks) = self.stacks() else { return Vec::new() };
+        let manages = |id: &Ref| {
+            let resource = stacks.resource(id).filter(|resource| resource.role == Role::Managed);
+            let target = resource.and_then(|resource| resource.target);
+            target.is_some_and(|target| !target.patch && target.has_uid_of(object) && self.placed(&target) == object.id)
+        };
+        stacks.naming(&object.id).into_iter().filter(manages).collect()
+    }
+}

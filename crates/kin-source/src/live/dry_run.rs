@@ -1,0 +1,143 @@
+//! Asks the server what it would do with manifests. Every request that is not a read is built here, as a dry run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures_util::future::join_all;
+use futures_util::stream::{self, StreamExt};
+use http::{Method, Request, StatusCode, header};
+use kin_core::{Blind, Catalog, Current, Gap, GapReason, KindInfo, Probe, Ref, Trial, split_api_version};
+use kube::client::Body;
+use serde_json::{Value, json};
+
+use super::request::{Call, Failure, JSON, Outgoing, Whole};
+use super::{Cluster, paths};
+
+/// A dry run passes through admission webhooks, which are not built for a flood.
+const MAX_CONCURRENT_TRIALS: usize = 16;
+
+struct DryRun<'a> {
+    method: Method,
+    path: String,
+    field_manager: &'a str,
+    force: bool,
+    body: Value,
+}
+
+impl Outgoing for DryRun<'_> {
+    fn request(&self) -> Result<Request<Body>, Failure> {
+        let (manager, force) = (paths::escaped(self.field_manager), if self.force { "&force=true" } else { "" });
+        let content_type = if self.method == Method::PATCH { "application/apply-patch+yaml" } else { JSON };
+        Request::builder()
+            .method(&self.method)
+            .uri(format!("{}?dryRun=All&fieldManager={manager}&fieldValidation=Strict{force}", self.path))
+            .header(header::ACCEPT, JSON)
+            .header(header::CONTENT_TYPE, content_type)
+            .body(self.body.to_string().into_bytes().into())
+            .map_err(|error| Failure::Broken(error.to_string()))
+    }
+
+    fn is_answer(&self, status: StatusCode) -> bool {
+        status.is_success() || matches!(status.as_u16(), 400 | 403..=405 | 409 | 413 | 422 | 500)
+    }
+}
+
+impl Cluster {
+    pub(crate) async fn try_manifests(
+        &self,
+        catalog: &Catalog,
+        manifests: BTreeMap<Ref, Value>,
+        field_manager: &str,
+    ) -> Vec<Trial> {
+        let aggregated = self.aggregated(manifests.values().map(api_version).collect()).await;
+        let try_one = async |(id, manifest): (Ref, Value)| {
+            let is_aggregated = aggregated.contains(api_version(&manifest));
+            let (mut trial, served) = self.open_trial(catalog, &id, manifest).await;
+            match served {
+                // Such a server is someone's own code, and one that ignored `dryRun` would write.
+                Some(_) if is_aggregated => trial.skip("kin sends no dry run to an aggregated API"),
+                Some(info) => {
+                    while let Some(probe) = trial.next_probe() {
+                        let reply = self.probe(&info, &id, probe, trial.body(probe), field_manager).await;
+                        trial.record(probe, reply.map_err(|failure| failure.to_string()));
+                    }
+                }
+                None => trial.skip("the manifest's API is not available"),
+            }
+            trial
+        };
+        stream::iter(manifests).map(try_one).buffered(MAX_CONCURRENT_TRIALS).collect().await
+    }
+
+    /// Also gives the kind at the manifest's version, if that is served.
+    async fn open_trial(&self, catalog: &Catalog, id: &Ref, manifest: Value) -> (Trial, Option<KindInfo>) {
+        let unseen = |reason| Current::Unseen(Blind::Gap(Gap::new(reason, &id.kind, &id.namespace)));
+        let version = split_api_version(api_version(&manifest)).1;
+        let known = catalog.get(&id.kind);
+        let mut served = known.filter(|info| info.versions.iter().any(|served| served == version)).cloned();
+        served.iter_mut().for_each(|info| info.versions = vec![version.into()]);
+        let current = match served.as_ref().or(known) {
+            Some(info) => match self.manifest(info, id).await {
+                Ok(live) => Current::Found(live),
+                Err(Failure::NotFound) => Current::Absent,
+                Err(Failure::Forbidden) => Current::Unseen(Blind::Denied),
+                Err(_) => unseen(GapReason::ReadError),
+            },
+            None if catalog.unavailable().any(|(group, _)| group == id.kind.group) => {
+                unseen(GapReason::GroupUnavailable)
+            }
+            None => Current::Absent,
+        };
+        (Trial::new(id.clone(), manifest, current), served)
+    }
+
+    async fn probe(
+        &self,
+        info: &KindInfo,
+        id: &Ref,
+        probe: Probe,
+        body: Value,
+        field_manager: &str,
+    ) -> Result<Value, Failure> {
+        let Some(object) = paths::object(info, &id.namespace, &id.name) else {
+            let message = "no object can have this name or namespace";
+            return Ok(json!({"kind": "Status", "status": "Failure", "code": 422, "message": message}));
+        };
+        let (method, path) = match probe {
+            Probe::Apply { .. } => (Method::PATCH, object),
+            Probe::Overwrite => (Method::PUT, object),
+            Probe::Create => (Method::POST, paths::collection(info, &id.namespace)),
+            Probe::May(verb) => return self.may(verb, info, id).await,
+        };
+        let call = DryRun { method, path, field_manager, force: probe == Probe::Apply { force: true }, body };
+        let reply: Value = self.send(&call, |_| Whole::new(|reply| serde_json::from_slice(reply))).await?;
+        // A gateway can refuse in JSON of its own, which must not pass for the stored object.
+        if reply["status"] == "Failure" || reply["metadata"]["name"] == id.name.as_str() {
+            Ok(reply)
+        } else {
+            Err(Failure::Broken("the reply is not from an API server".into()))
+        }
+    }
+
+    async fn may(&self, verb: &str, info: &KindInfo, id: &Ref) -> Result<Value, Failure> {
+        let attributes = json!({
+            "verb": verb, "group": id.kind.group, "resource": info.plural, "namespace": id.namespace, "name": id.name,
+        });
+        Ok(self.review("SelfSubjectAccessReview", json!({"resourceAttributes": attributes})).await?["allowed"].take())
+    }
+
+    /// Which of these API versions another server serves, as far as the account may know.
+    async fn aggregated(&self, api_versions: BTreeSet<&str>) -> BTreeSet<String> {
+        let check = async |api_version: &str| {
+            let (group, version) = api_version.split_once('/').filter(|(group, _)| group.contains('.'))?;
+            let name = format!("{version}.{group}");
+            let path = format!("/apis/apiregistration.k8s.io/v1/apiservices/{}", paths::escaped(&name));
+            let service: Value = self.json(Call::get(&path, JSON)).await.ok()?;
+            service["spec"]["service"].is_object().then(|| api_version.to_owned())
+        };
+        join_all(api_versions.into_iter().map(check)).await.into_iter().flatten().collect()
+    }
+}
+
+fn api_version(manifest: &Value) -> &str {
+    manifest["apiVersion"].as_str().unwrap_or_default()
+}

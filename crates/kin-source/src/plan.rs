@@ -1,0 +1,143 @@
+//! Reads what `kin plan` is given, and finds out what each manifest would meet.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kin_core::{Blind, Catalog, Current, Extent, Extractor, Gap, GapReason, Ref, Trial, Warning};
+use kin_iac::Plan;
+use serde_json::Value;
+
+use crate::source::Backing;
+use crate::state::read_whole;
+use crate::{FileError, Files, Keep, Source};
+
+#[non_exhaustive]
+pub enum PlanInput {
+    Manifests(Manifests),
+    /// From Pulumi or Terraform.
+    Plan(Plan),
+}
+
+/// Whole manifests, Secret values included.
+pub struct Manifests {
+    /// By their coordinates as written.
+    objects: BTreeMap<Ref, Value>,
+    /// It has the kinds that the input itself defines.
+    catalog: Catalog,
+    warnings: Vec<Warning>,
+}
+
+impl PlanInput {
+    /// Tells files by their content. A folder holds manifests.
+    pub fn read(paths: &[PathBuf]) -> Result<Self, FileError> {
+        let mut files = Files::new(paths.to_vec());
+        for path in paths {
+            if path.is_dir() {
+                refuse_templates(path)?;
+                continue;
+            }
+            let text = read_whole(path)?;
+            match kin_iac::read(&text).map_err(|error| FileError::new(path, error))? {
+                Some(_) if paths.len() > 1 => {
+                    return Err(FileError::new(path, "a Pulumi or Terraform plan must be the only input"));
+                }
+                Some(input) => return input.into_plan().map(Self::Plan).map_err(|error| FileError::new(path, error)),
+                None => drop(files.texts.insert(path.clone(), text.into())),
+            }
+        }
+        Manifests::read(files).map(Self::Manifests)
+    }
+}
+
+/// What is applied from such a folder is not what its files say.
+fn refuse_templates(folder: &Path) -> Result<(), FileError> {
+    let markers = [
+        ("kustomization.yaml", "kustomize build"),
+        ("kustomization.yml", "kustomize build"),
+        ("Kustomization", "kustomize build"),
+        ("Chart.yaml", "helm template"),
+    ];
+    match markers.iter().find(|(marker, _)| folder.join(marker).exists()) {
+        Some((marker, command)) => {
+            Err(FileError::new(folder, format!("it has a {marker}; pipe the output of `{command}` to `kin plan -f -`")))
+        }
+        None => Ok(()),
+    }
+}
+
+impl Manifests {
+    fn read(mut files: Files) -> Result<Self, FileError> {
+        files.keep = Some(Box::new(|_| true));
+        let (graph, texts) = files.read(&Extractor::new(Arc::default()))?;
+        let fail = |message: &str| FileError::new(files.paths.first().map_or(Path::new(""), PathBuf::as_path), message);
+        // A manifest that is left out would hide its replace, or pass for one to prune.
+        if let Some(loss) = graph.warnings.iter().find(|warning| warning.code == "broken_file") {
+            return Err(fail(&format!("not every manifest can be read: {}", loss.message)));
+        } else if texts.is_empty() {
+            return Err(fail("there are no manifests here"));
+        }
+        let parse = |(id, text): (Ref, Box<str>)| match serde_json::from_str(&text) {
+            Ok(manifest) => Ok((id, manifest)),
+            Err(_) => Err(fail(&format!("{id} nests deeper than the limit of 128 levels"))),
+        };
+        let objects = texts.into_iter().map(parse).collect::<Result<_, _>>()?;
+        Ok(Self { objects, catalog: graph.catalog, warnings: graph.warnings })
+    }
+
+    /// Chooses the objects of a dump that these manifests may be about.
+    pub fn namesakes(&self) -> Keep {
+        let names: HashSet<_> = self.objects.keys().map(|id| id.kind.at("", id.name.clone())).collect();
+        Box::new(move |id| names.contains(&id.kind.at("", id.name.clone())))
+    }
+
+    /// By their coordinates in the cluster. The server drops the namespace of a cluster-scoped object.
+    fn placed(self, cluster: &Catalog, namespace: &str) -> BTreeMap<Ref, Value> {
+        let place = |(mut id, manifest): (Ref, Value)| {
+            let info = cluster.get(&id.kind).or(self.catalog.get(&id.kind));
+            if info.is_some_and(|info| !info.namespaced) {
+                id.namespace = "".into();
+            } else if id.namespace.is_empty() {
+                id.namespace = namespace.into();
+            }
+            (id, manifest)
+        };
+        self.objects.into_iter().map(place).collect()
+    }
+}
+
+impl Source {
+    /// Tries each manifest against a cluster in dry runs, as this field manager, or finds its object in a dump, which
+    /// must have kept the [namesakes](Manifests::namesakes). A manifest without a namespace goes to `namespace`.
+    pub async fn try_manifests(
+        &mut self,
+        mut manifests: Manifests,
+        namespace: &str,
+        field_manager: &str,
+    ) -> Vec<Trial> {
+        self.graph.warnings.append(&mut manifests.warnings);
+        self.graph.warnings.sort();
+        let placed = manifests.placed(&self.graph.catalog, namespace);
+        if let Backing::Cluster(cluster) = &self.backing {
+            return cluster.try_manifests(&self.graph.catalog, placed, field_manager).await;
+        }
+        let mut trials = Vec::new();
+        for (id, manifest) in placed {
+            let current = self.in_dump(&id).await;
+            let mut trial = Trial::new(id, manifest, current);
+            trial.skip("there is no server to ask");
+            trials.push(trial);
+        }
+        trials
+    }
+
+    async fn in_dump(&self, id: &Ref) -> Current {
+        let is_covered = self.graph.coverage.extent == Extent::Whole
+            || self.graph.coverage.reading(&id.kind, &id.namespace) == Some(kin_core::Reading::Listed);
+        match self.manifest(id).await {
+            Ok(live) => Current::Found(live),
+            Err(_) if is_covered && self.graph.get(id).is_none() => Current::Absent,
+            Err(_) => Current::Unseen(Blind::Gap(Gap::new(GapReason::NotInSource, &id.kind, &id.namespace))),
+        }
+    }
+}
