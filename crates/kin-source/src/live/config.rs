@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use kin_core::{Origin, Str};
 use kube::Config;
-use kube::config::{ExecInteractiveMode, KubeConfigOptions, Kubeconfig, KubeconfigError};
+use kube::config::{AuthInfo, ExecInteractiveMode, KubeConfigOptions, Kubeconfig, KubeconfigError};
 
 use super::ConnectError;
 
@@ -87,6 +87,7 @@ pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError
     if let Some(plugin) = config.auth_info.exec.as_mut().filter(|_| connection.stdin_is_taken) {
         plugin.interactive_mode = Some(ExecInteractiveMode::Never);
     }
+    prefer_token_file(&mut config.auth_info);
     // kube would retry a dead API for minutes. kin retries under its own deadline.
     config.default_retry = false;
     let agent = http::HeaderValue::from_static(concat!("kin/", env!("CARGO_PKG_VERSION")));
@@ -135,6 +136,14 @@ fn read(path: &Path) -> Result<Kubeconfig, ConnectError> {
     // kubectl writes an empty name for none, and that must not win a merge.
     kubeconfig.current_context.take_if(|name| name.is_empty());
     Ok(kubeconfig)
+}
+
+/// As in kubectl, a token file outranks a token, and may end with a newline. kube, which rereads such a file as it
+/// rotates, would send the newline too, so it is left only the files that have none.
+fn prefer_token_file(user: &mut AuthInfo) {
+    if let Some(content) = user.token_file.as_ref().and_then(|path| std::fs::read_to_string(path).ok()) {
+        user.token = (content.trim() != content).then(|| content.trim().into());
+    }
 }
 
 fn is_loopback(url: &http::Uri) -> bool {

@@ -1,7 +1,10 @@
 //! One file for each command: its arguments, and a function that asks the core and prints.
 
+mod completion;
 mod fields;
 mod lint;
+mod man;
+mod schema;
 mod show;
 mod tree;
 
@@ -16,6 +19,11 @@ pub(crate) enum Command {
     Tree(tree::TreeArgs),
     Fields(fields::FieldsArgs),
     Lint(lint::LintArgs),
+    Schema(schema::SchemaArgs),
+    Completion(completion::CompletionArgs),
+    Man(man::ManArgs),
+    #[command(name = "__complete", hide = true)]
+    Complete(completion::CompleteArgs),
 }
 
 impl Command {
@@ -25,6 +33,10 @@ impl Command {
             Self::Tree(args) => tree::run(args, globals).await,
             Self::Fields(args) => fields::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
+            Self::Schema(args) => schema::run(&args),
+            Self::Completion(args) => completion::print_script(&args),
+            Self::Man(args) => man::run(&args),
+            Self::Complete(args) => completion::complete(&args).await,
         }
     }
 }

@@ -1,8 +1,12 @@
 mod docs;
 mod dumps;
+mod faults;
 mod fields;
+mod install;
+mod kubeconfig;
 mod limits;
 mod lint;
+mod live;
 mod ownership;
 mod rendering;
 mod subjects;
