@@ -8,7 +8,8 @@ use crate::syntax::{SyntaxError, without_values};
 /// etcd stores objects of 1.5 MiB at most, and indentation can multiply that.
 const MAX_OBJECT_BYTES: usize = 64 << 20;
 /// Parsing waits for this much, so that little is lost to an object that is cut off at the end.
-const WINDOW_BYTES: usize = 256 << 10;
+/// A fuzzer's inputs are small, and must be cut too.
+const WINDOW_BYTES: usize = if cfg!(fuzzing) { 1 } else { 256 << 10 };
 const END_OF_LOGS: &[u8] = b"==== END logs";
 
 pub(crate) enum Piece {

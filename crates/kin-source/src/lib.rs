@@ -11,6 +11,8 @@ mod state;
 mod syntax;
 
 pub use files::{FileError, Files, Keep, open_text};
+#[cfg(fuzzing)]
+pub use live::fuzzing;
 pub use live::{ConnectError, Connection, Progress};
 pub use plan::{Manifests, PlanInput};
 pub use resident::{Changes, Following, Resident, ReviewError};

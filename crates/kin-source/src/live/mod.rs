@@ -3,6 +3,8 @@
 mod catalog;
 mod config;
 mod dry_run;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod list;
 mod meet;
 mod objects;
