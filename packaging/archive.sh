@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Packs the built programs with the licence and the manual.
+#
+#   packaging/archive.sh FOLDER_OF_PROGRAMS ARCHIVE
+set -euo pipefail
+programs=$1 archive=$2
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+suffix=
+if [[ -f $programs/kin.exe ]]; then suffix=.exe; fi
+mkdir -p "$(dirname "$archive")"
+tar -czf "$archive" -C "$programs" "kin$suffix" "kubectl-kin$suffix" -C "$root" LICENSE README.md docs
