@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kin_core::{Catalog, Document, GroupKind, KindInfo, Str, kinds, split_api_version};
+use kin_core::{Catalog, Document, GroupKind, KindInfo, Str, Warning, kinds, split_api_version};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -78,6 +78,19 @@ impl Kinds {
         self.seen.into_values().for_each(|info| catalog.merge(info));
         catalog
     }
+}
+
+/// Kinds that differ from a known one in letter case alone. No cluster has both, so one of them was mistyped.
+pub(super) fn misspelt(catalog: &Catalog) -> Vec<Warning> {
+    let (mut spellings, mut warnings) = (BTreeMap::new(), Vec::new());
+    for KindInfo { kind, .. } in catalog.iter() {
+        let first = *spellings.entry(kind.to_string().to_lowercase()).or_insert(kind);
+        if first != kind {
+            let message = format!("{kind} and {first} are taken as different kinds, because letter case counts");
+            warnings.push(Warning::new("misspelt_kind", message));
+        }
+    }
+    warnings
 }
 
 /// Support bundles save CRDs with no kind, on the list or on its items.

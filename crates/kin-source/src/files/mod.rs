@@ -78,6 +78,7 @@ impl Files {
         let (mut graph, manifests) = collector.finish().map_err(about_all)?;
         graph.origin.files = self.paths.iter().map(|path| path.display().to_string()).collect();
         graph.warnings = report.warnings;
+        graph.warnings.extend(kinds::misspelt(&graph.catalog));
         if report.has_loss {
             graph.coverage.flaws.insert(Gap::everything(GapReason::ReadError));
         } else if self.complete {

@@ -114,6 +114,12 @@ fn kinds_come_from_crds_discovery_and_the_objects() {
 }
 
 #[test]
+fn a_kind_in_another_letter_case_is_pointed_out() {
+    let answer = show(object("v1", "configmap", "a", "c").to_string()).json();
+    assert_eq!(answer["warnings"][0]["code"], "misspelt_kind");
+}
+
+#[test]
 fn a_folder_s_other_files_are_passed_over() {
     let [child, owner] = family();
     let answer = show_folder(&[
