@@ -1,4 +1,4 @@
-//! Files as text, whatever their byte order mark.
+//! Files as text, whatever their byte order mark and line ends.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -34,5 +34,7 @@ fn decode(reader: impl Read) -> io::Result<String> {
     if bytes.len() > limit {
         return Err(io::Error::other(format!("it is over the limit of {MAX_MEBIBYTES} MiB")));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    let text = String::from_utf8_lossy(&bytes);
+    // Among line feeds, a carriage return of its own ends no line of Go.
+    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }

@@ -4,6 +4,7 @@ mod discovery;
 mod files;
 mod json;
 mod live;
+mod managed_fields;
 mod plan;
 mod resident;
 mod source;
@@ -14,6 +15,7 @@ pub use files::{FileError, Files, Keep, open_text};
 #[cfg(fuzzing)]
 pub use live::fuzzing;
 pub use live::{ConnectError, Connection, Progress};
+pub use managed_fields::ManagedFieldsError;
 pub use plan::{Manifests, PlanInput};
 pub use resident::{Changes, Following, Resident, ReviewError};
 pub use source::{ManifestError, Source};

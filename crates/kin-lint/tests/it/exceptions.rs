@@ -60,9 +60,11 @@ fn a_missing_file_is_empty() {
 
 #[test]
 fn order_and_line_ends_do_not_fail() {
-    let text = format!("\u{feff}{}\n", listing(&["names_match@T,B", "names_match@T,A"])).replace('\n', "\r\n");
-    let (lint, _) = compared(&Project::with_types("type T struct{ A, B int }").file("known.list", text));
-    assert_eq!((lint.passes(), warning_codes(&lint)), (true, vec!["exceptions_unsorted"]));
+    for end in ["\r\n", "\r"] {
+        let text = format!("\u{feff}{}\n", listing(&["names_match@T,B", "names_match@T,A"])).replace('\n', end);
+        let (lint, _) = compared(&Project::with_types("type T struct{ A, B int }").file("known.list", text));
+        assert_eq!((lint.passes(), warning_codes(&lint)), (true, vec!["exceptions_unsorted"]));
+    }
 }
 
 #[test]

@@ -143,13 +143,15 @@ fn nothing_to_check_is_an_error() {
 }
 
 #[test]
-fn windows_line_ends_and_a_byte_order_mark_change_nothing() {
-    let source = "\u{feff}package v1\r\ntype T struct {\r\n// +listType=set\r\nA []int `json:\"a\"`\r\nB int\r\n}\r\n";
-    let project = Project::with_types("")
-        .file("op/go.mod", "\u{feff}module \"example.com/op\" // ours\r\n")
-        .file("op/api/v1/doc.go", SWITCHED_ON.replace('\n', "\r\n"))
-        .file("op/api/v1/types.go", source);
-    assert_eq!(project.lint("op").report(), "API rule violation: names_match,example.com/op/api/v1,T,B\n");
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let source = "\u{feff}package v1\ntype T struct {\n// +listType=set\nA []int `json:\"a\"`\nB int\n}\n";
+    for end in ["\r\n", "\r"] {
+        let project = Project::with_types("")
+            .file("op/go.mod", format!("\u{feff}module \"example.com/op\" // ours{end}go 1.24{end}"))
+            .file("op/api/v1/doc.go", SWITCHED_ON.replace('\n', end))
+            .file("op/api/v1/types.go", source.replace('\n', end));
+        assert_eq!(project.lint("op").report(), "API rule violation: names_match,example.com/op/api/v1,T,B\n");
+    }
 }
 
 #[test]

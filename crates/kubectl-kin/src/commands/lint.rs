@@ -1,4 +1,3 @@
-use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -11,12 +10,8 @@ use kin_lint::{Exceptions, Lint, Options, Release};
 
 use crate::args::Globals;
 use crate::exit::{Outcome, Usage};
-use crate::output::style::counted;
 use crate::output::{self, Format, footer};
 use crate::session::{Session, Wants};
-
-/// Each object's field owners cost a request, and a kind can have tens of thousands.
-const MAX_OBJECTS_OF_A_KIND: usize = 200;
 
 /// Find API designs that cause ownership fights, in Go types, CRDs and OpenAPI documents
 ///
@@ -130,40 +125,24 @@ async fn lint_source(globals: &Globals) -> Result<Answer<Lint>> {
     let mut answer = session.ask(question).await?;
     answer.scope = (!namespace.is_empty()).then(|| vec![namespace.into()]);
 
-    let mut manifests = Vec::new();
-    let limit = if is_cluster { MAX_OBJECTS_OF_A_KIND } else { usize::MAX };
-    for (kind, objects) in ranked.iter().zip(&answer.body) {
-        let (chosen, candidates) = sample(objects, limit);
-        let read = join_all(chosen.iter().map(|object| session.source.manifest(&object.id))).await;
-        let count = read.iter().flatten().count();
-        if count < candidates {
-            let cause = read.iter().find_map(|manifest| manifest.as_ref().err());
-            let cause = cause.map(|error| format!("; {error}")).unwrap_or_default();
-            let message =
-                format!("the writers of {kind} come from {count} of {}{cause}", counted(candidates, "object"));
-            answer.warnings.push(Warning::new("writers_sampled", message));
+    let contested = ranked.iter().zip(&answer.body).filter(|(_, objects)| has_several_writers(objects));
+    let mut outlines = Vec::new();
+    for read in join_all(contested.map(|(kind, _)| session.source.managed_fields(kind, namespace))).await {
+        match read {
+            Ok(of_one_kind) => outlines.extend(of_one_kind),
+            Err(error) => answer.warnings.push(Warning::new("writers_unread", error.to_string())),
         }
-        manifests.extend(read.into_iter().flatten());
     }
     if answer.body.iter().flatten().next().is_some() && answer.body.iter().flatten().all(|o| o.writers.is_empty()) {
         let message = "no object has managedFields, so writers are unknown; kubectl needs --show-managed-fields";
         answer.warnings.push(Warning::new("no_managed_fields", message));
     }
-    lint.rank_by_writers(&manifests);
+    lint.rank_by_writers(outlines.iter().map(Arc::as_ref));
     Ok(answer.with(lint))
 }
 
-/// At most `limit` of the objects that could show a second writer, and how many could. Each combination of writers
-/// gets its turn, so that a rare one is not drowned by a common one.
-fn sample(objects: &[Arc<Object>], limit: usize) -> (Vec<&Object>, usize) {
-    let mut by_writers: BTreeMap<BTreeSet<_>, Vec<&Object>> = BTreeMap::new();
-    for object in objects.iter().filter(|object| !object.writers.is_empty()) {
-        by_writers.entry(object.writers.iter().collect()).or_default().push(object);
-    }
-    if by_writers.keys().flatten().collect::<BTreeSet<_>>().len() < 2 {
-        return (Vec::new(), 0);
-    }
-    let mut turns: Vec<_> = by_writers.into_values().flat_map(|alike| alike.into_iter().enumerate()).collect();
-    turns.sort_by_key(|(turn, _)| *turn);
-    (turns.iter().take(limit).map(|(_, object)| *object).collect(), turns.len())
+/// The names of the writers are known already, and a kind with one has nothing to rank.
+fn has_several_writers(objects: &[Arc<Object>]) -> bool {
+    let mut writers = objects.iter().flat_map(|object| object.writers.iter());
+    writers.next().is_some_and(|first| writers.any(|other| other != first))
 }

@@ -136,4 +136,13 @@ fn a_cluster_ranks_first_the_list_that_two_managers_apply() {
     let narrowed = lint(User::Tenant);
     assert_eq!(ranking(&narrowed), json!([[".spec.args", null], [".spec.hosts", null]]));
     assert_eq!(narrowed.json()["denied"], json!([{"group": "example.com", "kind": "Widget"}]));
+
+    for number in 0..250 {
+        api.create(&widget(&format!("w{number}")).with(json!({"spec": {"hosts": ["a"]}})));
+    }
+    let namespace = widget("a")["metadata"]["namespace"].as_str().unwrap().to_owned();
+    cluster.grant_in(&namespace, User::Tenant, &[rule(&["example.com"], &["widgets"], &["list"])]);
+    for user in [User::Admin, User::Tenant] {
+        assert_eq!(lint(user).json()["violations"][0]["writers"]["objects"], 251, "every object counts, with no `get`");
+    }
 }
