@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::args::{Globals, SubjectArgs};
 use crate::exit::{Outcome, Usage};
-use crate::output::style::some_of;
+use crate::output::style::{counted, some_of};
 use crate::output::{self, Format, Names, blame};
 use crate::session::{Session, Wants};
 
@@ -74,7 +74,7 @@ fn only_subject(view: &View<'_>, subjects: &Subjects) -> Result<Subject> {
     let mut found = subjects.find(view)?;
     if found.len() > 1 {
         let named = some_of(found.iter().map(|subject| &subject.object), 3);
-        bail!(Usage(format!("fields takes one object, and this fits {named}")));
+        bail!(Usage(format!("fields takes one object, and this fits {}: {named}", counted(found.len(), "object"))));
     }
     found.pop().ok_or_else(|| anyhow::anyhow!("no object that could be read fits"))
 }
