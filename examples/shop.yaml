@@ -1212,6 +1212,165 @@ status:
   sync: {status: Synced, revision: "482c9cbc43435cc52eae05cf96d0cc5fd4c28c2e"}
   resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: reports, status: Synced}]
 ---
+# A status page, installed with Helm.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: status
+  uid: 94b98e97-ffe5-4b93-8f79-ae4a2598e8e3
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {kubernetes.io/metadata.name: status}
+spec: {finalizers: [kubernetes]}
+status: {phase: Active}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: default
+  namespace: status
+  uid: 8db37954-b7f6-4275-833e-fbc7f923a57d
+  creationTimestamp: "2026-10-12T08:15:32Z"
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kube-root-ca.crt
+  namespace: status
+  uid: 803f12cc-01f2-4fa0-9128-668c1ac455ce
+  creationTimestamp: "2026-10-12T08:15:32Z"
+data: {ca.crt: not-a-real-certificate}
+---
+# Helm's record of the release. Its manifest lists the next three objects, and asks to keep the Secret.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: sh.helm.release.v1.status.v1
+  namespace: status
+  uid: 4d5fe044-a0ea-4ab1-a214-fc0b60a237be
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {owner: helm, name: status, version: "1", status: deployed}
+type: helm.sh/release.v1
+data:
+  release: SDRzSUFBQUFBQUFDQTQyUnpXckRNQkNFWDBWc3IvN0JwU2RkMjJ0UGdaNTBXZXkxTFd5dGhGWUpHT04zcisyUU5JRmljcE0wc3pNZnF4a1lIWUVHU1pqT0F0bCtsNEQxMCtPRm9salBvS3NNTExjZTlId1ROVFFVUmo5UkEwc0dkWTh4YmFxamhBMG0zTTVQRlhuQWpoNGpvU28raW5kWTFtbUhiRnVTTlFEeVBEZjhwazcrSEd2UzZtRzJUT1RDaUlta0ZLb2pwV0pDTnhyR1lIK3VtVnBkS3NPRDVVYXIwMjR4Zk9QUmhwWGFnTzZaWWp1MjNPVURUWnVHekg0VjFoalJhdTVwZElYMFpTVFpTZkxnUjF0UFdnMUVZVEg4RW1idHViV2R3M0JJK3JtN3ZqRWN3ZlpXa28vVGk4WFhuM0hFLyswSVE1RHlyLzdyN2ozb053ekxMd3dkeThBekFnQUE=
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: status-signing-key
+  namespace: status
+  uid: c21082a6-c6df-4d61-ac7e-dc349ea5a205
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {app.kubernetes.io/managed-by: Helm}
+  annotations:
+    helm.sh/resource-policy: keep
+    meta.helm.sh/release-name: status
+    meta.helm.sh/release-namespace: status
+type: Opaque
+data: {key: ZHVtbXk=}
+---
+# Somebody added the resource policy by hand, where `helm uninstall` does not look for it.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: status-history
+  namespace: status
+  uid: 50506ceb-30c0-4857-9a86-10bec1c11fac
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {app.kubernetes.io/managed-by: Helm}
+  annotations:
+    helm.sh/resource-policy: keep
+    meta.helm.sh/release-name: status
+    meta.helm.sh/release-namespace: status
+data: {incidents: none}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: status
+  namespace: status
+  uid: d3786c0f-6e0f-4a73-b9b9-6de4033ea2d7
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {app.kubernetes.io/managed-by: Helm}
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+    meta.helm.sh/release-name: status
+    meta.helm.sh/release-namespace: status
+  generation: 1
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: status}}
+  template:
+    metadata: {labels: {app: status}}
+    spec:
+      automountServiceAccountToken: false
+      containers: [{name: status, image: registry.example.com/status:1.4.2}]
+status:
+  observedGeneration: 1
+  replicas: 1
+  readyReplicas: 1
+  availableReplicas: 1
+  updatedReplicas: 1
+  conditions:
+  - {type: Progressing, status: "True", reason: NewReplicaSetAvailable}
+  - {type: Available, status: "True", reason: MinimumReplicasAvailable}
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  name: status-6d5b7c9f84
+  namespace: status
+  uid: 2968502d-d882-4be7-a4b4-9cd1294d7120
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {app: status, pod-template-hash: "6d5b7c9f84"}
+  annotations:
+    deployment.kubernetes.io/revision: "1"
+    meta.helm.sh/release-name: status
+    meta.helm.sh/release-namespace: status
+  ownerReferences:
+  - apiVersion: apps/v1
+    kind: Deployment
+    name: status
+    uid: d3786c0f-6e0f-4a73-b9b9-6de4033ea2d7
+    controller: true
+    blockOwnerDeletion: true
+  generation: 1
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: status, pod-template-hash: "6d5b7c9f84"}}
+  template:
+    metadata: {labels: {app: status, pod-template-hash: "6d5b7c9f84"}}
+    spec:
+      automountServiceAccountToken: false
+      containers: [{name: status, image: registry.example.com/status:1.4.2}]
+status: {observedGeneration: 1, replicas: 1, readyReplicas: 1, availableReplicas: 1}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: status-6d5b7c9f84-k7d2w
+  namespace: status
+  uid: 041bc354-52ae-455b-9c4d-fbf60a330e42
+  creationTimestamp: "2026-10-12T08:15:32Z"
+  labels: {app: status, pod-template-hash: "6d5b7c9f84"}
+  ownerReferences:
+  - apiVersion: apps/v1
+    kind: ReplicaSet
+    name: status-6d5b7c9f84
+    uid: 2968502d-d882-4be7-a4b4-9cd1294d7120
+    controller: true
+    blockOwnerDeletion: true
+spec:
+  nodeName: node-a
+  serviceAccountName: default
+  automountServiceAccountToken: false
+  containers: [{name: status, image: registry.example.com/status:1.4.2}]
+status:
+  phase: Running
+  podIP: 10.244.1.31
+  conditions: [{type: PodScheduled, status: "True"}, {type: Ready, status: "True"}]
+  containerStatuses:
+  - {name: status, ready: true, restartCount: 0, state: {running: {startedAt: "2026-10-12T08:15:32Z"}}}
+---
 # A Namespace that cannot finish terminating: its Bucket's finalizer is never released.
 apiVersion: v1
 kind: Namespace

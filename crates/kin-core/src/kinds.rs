@@ -13,6 +13,8 @@ pub static SECRET: GroupKind = GroupKind::known("", "Secret");
 pub static SERVICE: GroupKind = GroupKind::known("", "Service");
 pub static VOLUME: GroupKind = GroupKind::known("", "PersistentVolume");
 
+/// Stands for a Helm release, which is no object but a series of records.
+pub static RELEASE: GroupKind = GroupKind::known("helm.sh", "Release");
 /// Stands for a Pulumi resource, named by its URN. No Kubernetes kind can hold a space.
 pub static PULUMI_RESOURCE: GroupKind = GroupKind::known("", "Pulumi resource");
 /// Stands for a Terraform resource, named by its address.

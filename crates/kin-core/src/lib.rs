@@ -35,7 +35,7 @@ pub use fields::{
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use links::{Links, LinksError};
-pub use managers::{Membership, MembershipState};
+pub use managers::{Evidence, Membership, MembershipState, Presence, Provenance, Tool, Verdict, VerdictState};
 pub use mask::{CopyError, decode_applied, mask_secrets};
 pub use object::{Object, OwnerRef, Pairs, shared};
 pub use plan::{Action, Basis, Conflict, Current, PlannedChange, Probe, ReplaceOrder, Trial, plan_manifests};

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Gap, Membership, Object, Ref, Reference, Resource, Subject, Uid, View, Warning, kinds};
+use crate::{Gap, Membership, Object, Ref, Reference, Resource, Subject, Uid, Verdict, View, Warning, kinds};
 
 /// The chains of one answer share this many entries: showing every object of a deep chain would take its square.
 const MAX_CHAIN_ENTRIES: usize = 1_000_000;
@@ -54,6 +54,7 @@ pub struct Ownership {
     pub narrowed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub membership: Option<Membership>,
+    pub manager: Verdict,
 }
 
 /// The path of controller references.
@@ -85,6 +86,7 @@ pub fn show(view: &View<'_>, subjects: Vec<Subject>) -> Show {
     let longest = (MAX_CHAIN_ENTRIES / subjects.len().max(1)).max(MIN_CHAIN_ENTRIES);
     let item = |subject: Subject| {
         subject.prefetch(view);
+        subject.prefetch_managers(view);
         let record = subject.record.as_deref();
         let mut item = Item {
             uid: record.and_then(|object| object.uid.clone()),
@@ -114,6 +116,7 @@ fn ownership(view: &View<'_>, object: &Object, longest_chain: usize) -> Ownershi
         gaps: reach.widest_gaps(),
         narrowed: view.is_narrowed() || !reach.denied.is_empty(),
         membership: view.membership(object),
+        manager: view.verdict_with_sources(object),
     }
 }
 

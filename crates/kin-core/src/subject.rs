@@ -218,6 +218,9 @@ fn is_object_name(name: &str) -> bool {
 
 fn kind_named<'a>(view: &View<'a>, typed: &str) -> Option<&'a KindInfo> {
     let fitting = view.catalog().named(typed);
+    if let Some(stand_in) = view.stand_in_kind(typed).filter(|_| fitting.is_empty()) {
+        return Some(stand_in);
+    }
     match fitting.split_first() {
         None => {
             if let Some(nearest) = view.catalog().nearest_name(typed) {
@@ -269,6 +272,13 @@ impl Subject {
     pub(crate) fn prefetch(&self, view: &View<'_>) {
         if self.gap.as_ref().is_some_and(|gap| gap.reason == GapReason::SyncPending) {
             view.sweep(&Area::of(&self.object.namespace));
+        }
+    }
+
+    /// Likewise for the lists that could name it.
+    pub(crate) fn prefetch_managers(&self, view: &View<'_>) {
+        if self.gap.as_ref().is_some_and(|gap| gap.reason == GapReason::SyncPending) {
+            view.read_lists(Some(self.object.namespace.as_str()).filter(|namespace| !namespace.is_empty()));
         }
     }
 

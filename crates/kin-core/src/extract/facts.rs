@@ -21,7 +21,7 @@ pub struct Facts {
     #[serde(skip_serializing_if = "Pairs::is_empty")]
     pub(crate) values: Pairs,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) members: Option<Box<MemberList>>,
+    pub(crate) members: Option<Arc<MemberList>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub(crate) uses: Arc<[Use]>,
 }

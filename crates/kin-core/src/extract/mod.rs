@@ -71,7 +71,7 @@ impl Extractor {
             health: health::assess(&object.id.kind, document.metadata.generation, body, &conditions),
             conditions: shared(conditions),
             values: gathering.values.into(),
-            members: gathering.members.map(Box::new),
+            members: gathering.members.map(Arc::new),
             uses: shared(self.links.uses(&object.id, body)),
         }));
         object

@@ -49,7 +49,7 @@ impl PartialEq for Stored {
 impl Eq for Stored {}
 
 /// The objects filed under each key. Adding and removing take constant time, whatever the fan-out.
-pub(super) struct Index<K>(HashMap<K, HashSet<Stored>>);
+pub(crate) struct Index<K>(HashMap<K, HashSet<Stored>>);
 
 impl<K> Default for Index<K> {
     fn default() -> Self {
@@ -57,8 +57,14 @@ impl<K> Default for Index<K> {
     }
 }
 
+impl<K> std::fmt::Debug for Index<K> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Index of {} keys", self.0.len())
+    }
+}
+
 impl<K: Hash + Eq + Clone> Index<K> {
-    pub(super) fn add(&mut self, key: &K, object: &Arc<Object>) {
+    pub(crate) fn add(&mut self, key: &K, object: &Arc<Object>) {
         self.0.entry(key.clone()).or_default().insert(Stored(object.clone()));
     }
 
@@ -71,7 +77,7 @@ impl<K: Hash + Eq + Clone> Index<K> {
         }
     }
 
-    pub(super) fn get<'a>(&'a self, key: &K) -> impl Iterator<Item = &'a Arc<Object>> + use<'a, K> {
+    pub(crate) fn get<'a>(&'a self, key: &K) -> impl Iterator<Item = &'a Arc<Object>> + use<'a, K> {
         self.0.get(key).into_iter().flatten().map(|stored| &stored.0)
     }
 }

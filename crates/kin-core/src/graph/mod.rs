@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::managers::{Tag, tags};
 use crate::{Catalog, GroupKind, Object, Origin, Ref, Stacks, Str, Uid, Warning};
 pub use coverage::{Coverage, Extent, Place, Reading};
-use index::{Index, Named};
+pub(crate) use index::Index;
+use index::Named;
 use pool::Pools;
 pub use update::Update;
 
@@ -26,8 +28,8 @@ pub struct Graph {
     pub stacks: Option<Arc<dyn Stacks>>,
     by_kind: HashMap<GroupKind, HashMap<Str, HashSet<Named>>>,
     by_owner: Index<Uid>,
-    /// Managers, by the entries of their member lists as written.
-    by_member: Index<Ref>,
+    /// Managers by what they list, and members by their marks.
+    by_tag: Index<Tag>,
     pools: Pools,
     len: usize,
 }
@@ -48,7 +50,7 @@ impl Graph {
         }
         self.len += 1;
         owner_uids(&object).for_each(|uid| self.by_owner.add(uid, &object));
-        listed(&object).for_each(|member| self.by_member.add(member, &object));
+        tags(&object).iter().for_each(|tag| self.by_tag.add(tag, &object));
         earlier
     }
 
@@ -81,7 +83,7 @@ impl Graph {
     fn unindex(&mut self, object: &Arc<Object>) {
         self.len -= 1;
         owner_uids(object).for_each(|uid| self.by_owner.remove(uid, object));
-        listed(object).for_each(|member| self.by_member.remove(member, object));
+        tags(object).iter().for_each(|tag| self.by_tag.remove(tag, object));
     }
 
     pub fn get(&self, id: &Ref) -> Option<&Arc<Object>> {
@@ -113,12 +115,13 @@ impl Graph {
     pub(crate) fn referring_to<'a>(&'a self, uid: &Uid) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         self.by_owner.get(uid)
     }
+
+    /// In no order.
+    pub(crate) fn tagged<'a>(&'a self, tag: &Tag) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        self.by_tag.get(tag)
+    }
 }
 
 fn owner_uids(object: &Object) -> impl Iterator<Item = &Uid> {
     object.owners.iter().filter_map(|owner| owner.uid.as_ref())
-}
-
-fn listed(object: &Object) -> impl Iterator<Item = &Ref> {
-    object.facts.iter().flat_map(|facts| &facts.members).flat_map(|list| &list.entries).map(|entry| &entry.id)
 }

@@ -1,14 +1,15 @@
-//! Member lists: as a manager writes them, and as they stand against the cluster.
+//! A manager's members, as they stand against the cluster.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::MANAGERS;
+use super::rancher::Rancher;
+use super::{Manager, Tag, tool_of};
 use crate::words::words;
-use crate::{Blind, Gap, Lookup, Object, Ref, View, kinds};
+use crate::{Blind, Gap, Lookup, Object, Ref, Str, View};
 
 words!(MembershipState {
     Recorded = "recorded",
@@ -17,30 +18,6 @@ words!(MembershipState {
     /// The list was never written, has a malformed entry, or has no destination.
     Unreadable = "unreadable",
 });
-
-/// A list as written. Which entries have a namespace depends on the catalog, and is settled when it is read.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct MemberList {
-    pub(crate) state: MembershipState,
-    pub(crate) entries: Vec<Entry>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub(crate) id: Ref,
-}
-
-impl MemberList {
-    /// `None` for an entry makes the whole list unreadable: part of a list would pass for all of it.
-    pub(crate) fn of(entries: impl Iterator<Item = Option<Entry>>) -> Self {
-        let recorded = |entries| Self { state: MembershipState::Recorded, entries };
-        entries.collect::<Option<_>>().map_or(Self::without_entries(MembershipState::Unreadable), recorded)
-    }
-
-    pub(crate) fn without_entries(state: MembershipState) -> Self {
-        Self { state, entries: Vec::new() }
-    }
-}
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -55,6 +32,9 @@ pub struct Membership {
     /// Listed, in a place that could not be read or of a kind that is not served.
     pub unknown: Vec<Ref>,
     pub gaps: Vec<Gap>,
+    /// For a remote list, the name or address of its cluster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destination: Option<Str>,
     #[serde(skip)]
     pub(crate) found: Vec<Arc<Object>>,
 }
@@ -62,30 +42,43 @@ pub struct Membership {
 impl View<'_> {
     /// `None` when the object is no manager.
     pub(crate) fn membership(&self, manager: &Object) -> Option<Membership> {
-        if !MANAGERS.iter().any(|tool| tool.is_manager(manager)) {
-            return None;
-        }
-        let (mut membership, reach) = self.tracking(|| {
-            let facts = self.facts(manager);
-            let list = facts.as_ref().and_then(|facts| facts.members.as_deref());
-            match list.map(|list| (list.state, self.coordinates(list))) {
-                Some((MembershipState::Recorded, Some(ids))) => self.look_up_members(ids),
-                Some((MembershipState::Remote, _)) => Membership::empty(MembershipState::Remote),
-                _ => Membership::empty(MembershipState::Unreadable),
-            }
+        let tool = tool_of(manager)?;
+        let (mut membership, reach) = self.tracking(|| match tool.roster(self, manager) {
+            Ok(ids) => self.look_up_members(ids),
+            Err(state) => Membership::empty(state),
         });
         membership.gaps = reach.widest_gaps();
+        if membership.state == MembershipState::Remote {
+            membership.destination = self.member_list(manager).and_then(|list| list.destination.clone());
+        }
         Some(membership)
     }
 
-    /// `None` when a namespaced entry has no namespace.
-    fn coordinates(&self, list: &MemberList) -> Option<BTreeSet<Ref>> {
-        let place = |Entry { id, .. }: &Entry| match self.catalog().get(&id.kind) {
-            Some(info) if !info.namespaced => Some(id.kind.at("", id.name.clone())),
-            Some(_) if id.namespace.is_empty() => None,
-            _ => Some(id.clone()),
-        };
-        list.entries.iter().filter(|entry| !kinds::is_event(&entry.id.kind)).map(place).collect()
+    /// Like [`membership`](Self::membership) for a manager with a list of its own. For any other object, the members
+    /// among what has been read already: finding the rest would cost a round of requests.
+    pub(crate) fn membership_at_hand(&self, manager: &Object) -> Option<Membership> {
+        let tool = tool_of(manager);
+        let has_own_list = || self.listed_by(manager) != Err(MembershipState::Unreadable);
+        if tool.is_some_and(|tool| tool.list_kinds().contains(&manager.id.kind)) && has_own_list() {
+            return self.membership(manager);
+        }
+        if tool.is_none() && self.tagged(&Tag::Claims(manager.id.clone())).is_empty() {
+            return None;
+        }
+        let found = self.without_fetching(|view| match tool {
+            Some(_) => view.membership(manager).map(|membership| membership.found).unwrap_or_default(),
+            // Any object can own one of wrangler's sets.
+            None => view.claimants(&Rancher, manager),
+        });
+        let members = found.iter().map(|member| member.id.clone()).collect();
+        (!found.is_empty()).then(|| Membership { members, found, ..Membership::empty(MembershipState::Recorded) })
+    }
+
+    /// The objects whose own marks name a manager that keeps no list. Read their places first.
+    pub(super) fn claimants(&self, tool: &dyn Manager, manager: &Object) -> Vec<Arc<Object>> {
+        let mut marked = self.tagged(&Tag::Claims(manager.id.clone()));
+        marked.retain(|object| self.is_claiming(tool, object, &manager.id));
+        marked
     }
 
     fn look_up_members(&self, ids: BTreeSet<Ref>) -> Membership {
@@ -112,7 +105,7 @@ impl Membership {
     }
 
     pub(crate) fn empty(state: MembershipState) -> Self {
-        let (members, missing, withheld, unknown, gaps, found) = Default::default();
-        Self { state, members, missing, withheld, unknown, gaps, found }
+        let (members, missing, withheld, unknown, gaps, destination, found) = Default::default();
+        Self { state, members, missing, withheld, unknown, gaps, destination, found }
     }
 }

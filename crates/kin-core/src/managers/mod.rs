@@ -1,28 +1,191 @@
 //! The tools that manage objects without owning them. Each is one module behind [`Manager`].
+//!
+//! There are two kinds of evidence. A manager's *list* names its members, and an object's *marks* claim a manager.
+//! [`View::verdict`] weighs them for one object, and [`View::membership`] checks one manager's list.
 
+mod applyset;
 mod argocd;
+mod crossplane;
+mod fleet;
 mod flux;
+mod helm;
+mod iac;
+mod list;
 mod membership;
+mod provenance;
+mod rancher;
+mod stand_ins;
+mod tags;
+mod verdict;
+mod weigh;
 
-use crate::Object;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
 use crate::extract::Gathering;
-pub(crate) use membership::{Entry, MemberList};
+use crate::view::Reach;
+use crate::words::words;
+use crate::{GroupKind, Object, Ref, Str, View};
+pub(crate) use list::{Entry, MemberList, Role};
 pub use membership::{Membership, MembershipState};
+pub use provenance::Provenance;
+pub(crate) use tags::{Tag, tags};
+pub use verdict::{Evidence, Presence, Verdict, VerdictState};
 
-pub(crate) static MANAGERS: &[&dyn Manager] = &[&argocd::ArgoCd, &flux::Flux];
+pub(crate) static MANAGERS: &[&dyn Manager] = &[
+    &argocd::ArgoCd,
+    &flux::Flux,
+    &helm::Helm,
+    &rancher::Rancher,
+    &fleet::Fleet,
+    &applyset::ApplySet,
+    &crossplane::Crossplane,
+    &iac::PulumiMarks,
+    &iac::TerraformMarks,
+];
+
+words!(Tool {
+    ArgoCd = "argocd",
+    Flux = "flux",
+    Helm = "helm",
+    Rancher = "rancher",
+    ApplySet = "applyset",
+    Crossplane = "crossplane",
+    Pulumi = "pulumi",
+    Terraform = "terraform",
+});
+
+impl Tool {
+    /// Its name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ArgoCd => "Argo CD",
+            Self::Flux => "Flux",
+            Self::Helm => "Helm",
+            Self::Rancher => "Rancher",
+            Self::ApplySet => "kubectl ApplySet",
+            Self::Crossplane => "Crossplane",
+            Self::Pulumi => "Pulumi",
+            Self::Terraform => "Terraform",
+        }
+    }
+}
 
 pub(crate) trait Manager: Sync {
+    fn tool(&self) -> Tool;
+
     /// The annotations that it reads. No others are kept.
     fn marks(&self) -> &'static [&'static str] {
         &[]
     }
 
     /// The paths that `gather` reads. No others are decoded.
-    fn reads(&self) -> &'static [&'static str];
-
-    /// Whether this object is one of the tool's managers, and so has members.
-    fn is_manager(&self, object: &Object) -> bool;
+    fn reads(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Takes what the tool's rules need from the body of any object.
-    fn gather(&self, object: &Object, facts: &mut Gathering<'_>);
+    fn gather(&self, _object: &Object, _facts: &mut Gathering<'_>) {}
+
+    /// The keys under which the graph files any object for this tool.
+    fn tags(&self, _object: &Object, _tags: &mut Vec<Tag>) {}
+
+    /// The kinds whose lists can name any object in the cluster. Every verdict reads them all.
+    fn list_kinds(&self) -> &'static [GroupKind] {
+        &[]
+    }
+
+    /// Whether this object is one of the tool's managers, and so has members.
+    fn is_manager(&self, object: &Object) -> bool {
+        self.list_kinds().contains(&object.id.kind)
+    }
+
+    /// Whether a manager writes down its members. Otherwise their marks are all there is.
+    fn keeps_list(&self, manager: &Object) -> bool {
+        self.is_manager(manager)
+    }
+
+    /// The managers that the object's marks name, whether or not the marks are copies.
+    fn claims(&self, view: &View<'_>, object: &Object) -> Vec<Claim>;
+
+    /// The coordinates of a manager's members.
+    fn roster(&self, view: &View<'_>, manager: &Object) -> Roster {
+        view.listed_by(manager)
+    }
+
+    /// Where a manager takes its members from.
+    fn sources(&self, view: &View<'_>, manager: &Object) -> Vec<Provenance> {
+        view.member_list(manager).map(|list| list.sources.clone()).unwrap_or_default()
+    }
+}
+
+/// The members of a manager, or why they cannot be told.
+pub(crate) type Roster = Result<BTreeSet<Ref>, MembershipState>;
+
+/// What one of an object's marks says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Claim {
+    /// `None` when the mark names the tool alone.
+    pub(crate) manager: Option<Ref>,
+    /// The mark, in words.
+    pub(crate) mark: Str,
+    /// The tool has a way to tell a copy, and this is none.
+    pub(crate) is_verified: bool,
+}
+
+impl Claim {
+    fn new(manager: Option<Ref>, mark: impl Into<Str>) -> Self {
+        Self { manager, mark: mark.into(), is_verified: false }
+    }
+
+    fn verified(self) -> Self {
+        Self { is_verified: true, ..self }
+    }
+}
+
+/// The tool of which this object is a manager.
+pub(crate) fn tool_of(object: &Object) -> Option<&'static dyn Manager> {
+    MANAGERS.iter().copied().find(|tool| tool.is_manager(object))
+}
+
+/// What a view has worked out about managers, so that a question about many objects does it once.
+#[derive(Default)]
+pub(crate) struct Memo {
+    /// The blind spots of reading every list that can name an object in a namespace.
+    lists_read: Cache<Option<Str>, Rc<Reach>>,
+    /// Whether each namespaced entry of a manager's list has a namespace.
+    placeable: Cache<Ref, bool>,
+    /// The verdicts of objects that have dependents.
+    inherited: Cache<Ref, Verdict>,
+    argo_settings: Cache<Ref, Rc<argocd::Settings>>,
+    argo_namespace: Cache<(), Str>,
+}
+
+struct Cache<K, V>(RefCell<HashMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: std::hash::Hash + Eq + Clone, V: Clone> Cache<K, V> {
+    fn get(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).cloned()
+    }
+
+    fn set(&self, key: K, value: V) {
+        self.0.borrow_mut().insert(key, value);
+    }
+
+    fn get_or(&self, key: &K, compute: impl FnOnce() -> V) -> V {
+        self.get(key).unwrap_or_else(|| {
+            let value = compute();
+            self.set(key.clone(), value.clone());
+            value
+        })
+    }
 }

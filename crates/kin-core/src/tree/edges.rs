@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::{Link, Node, NodeState, TreeOptions};
 use crate::links::Follower;
-use crate::{Blind, Lookup, Object, Ref, ReferenceState, Str, View, kinds, state};
+use crate::{Blind, Evidence, Lookup, Object, Presence, Ref, ReferenceState, Str, View, kinds, state};
 
 pub(super) struct Edges<'v> {
     pub(super) view: &'v View<'v>,
@@ -38,7 +40,12 @@ impl Edges<'_> {
         let children = self.view.children(object).into_iter();
         let mut rows: Vec<_> = children.map(|(child, _)| Node::of(child, Some(Link::Owner))).collect();
         rows.extend(self.child_resources(object));
-        if let Some(membership) = self.view.membership(object).or_else(|| self.view.resource_membership(&object.id)) {
+        // A forest shows a namespace as it is, and goes no further out of its way than a manager's own list leads.
+        let membership = if self.options.forest { None } else { self.view.membership(object) };
+        let membership = membership.or_else(|| self.view.membership_at_hand(object));
+        if let Some(mut membership) = membership.or_else(|| self.view.resource_membership(&object.id)) {
+            let children: HashSet<Ref> = rows.iter().map(|row| row.object.clone()).collect();
+            membership.found.retain(|member| !children.contains(&member.id));
             rows.extend(membership.found.into_iter().map(|member| Node::of(member, Some(Link::Member))));
             let unseen = [
                 (membership.missing, NodeState::Missing),
@@ -67,7 +74,15 @@ impl Edges<'_> {
             };
             Node::unseen(reference.target.unwrap_or_else(|| written.as_written()), Link::Owner, state)
         };
-        object.owners.iter().map(row).chain(self.resources_above(object)).collect()
+        let mut rows: Vec<Node> = object.owners.iter().map(row).chain(self.resources_above(object)).collect();
+        // A forest leaves managers out: reading every list would cost it more rounds.
+        let managers = if self.options.forest { Vec::new() } else { self.view.own_verdict(object).managers };
+        for row in managers.into_iter().filter_map(manager_row) {
+            if !rows.iter().any(|owner| owner.object == row.object) {
+                rows.push(row);
+            }
+        }
+        rows
     }
 
     fn child_resources(&self, object: &Object) -> Vec<Node> {
@@ -99,6 +114,18 @@ impl Edges<'_> {
     }
 }
 
+/// A mark that names a tool alone has no row.
+fn manager_row(evidence: Evidence) -> Option<Node> {
+    let how = evidence.describe();
+    let row = match (evidence.record, evidence.presence?) {
+        (Some(manager), _) => Node::of(manager, Some(Link::Member)),
+        (None, Presence::Absent) => Node::unseen(evidence.object?, Link::Member, NodeState::Missing),
+        (None, Presence::Withheld) => Node::unseen(evidence.object?, Link::Member, NodeState::Withheld),
+        (None, _) => Node::unseen(evidence.object?, Link::Member, NodeState::Unknown),
+    };
+    Some(row.saying(how.into()))
+}
+
 fn used_row(id: Ref, lookup: Lookup) -> Node {
     match lookup {
         Lookup::Found(target) => Node::of(target, Some(Link::Uses)),
@@ -110,8 +137,8 @@ fn used_row(id: Ref, lookup: Lookup) -> Node {
 
 impl Node {
     fn new(object: Ref, link: Option<Link>) -> Self {
-        let (how, state, health, record) = Default::default();
-        Self { object, depth: 0, link, how, state, health, repeat: false, cycle: false, record }
+        let (how, state, health, manager, record) = Default::default();
+        Self { object, depth: 0, link, how, state, health, manager, repeat: false, cycle: false, record }
     }
 
     pub(super) fn of(record: Arc<Object>, link: Option<Link>) -> Self {

@@ -10,13 +10,13 @@ use serde::Serialize;
 
 use crate::links::Follower;
 use crate::words::words;
-use crate::{Health, Links, Object, Ref, Str, Subject, View};
+use crate::{Health, Links, Object, Ref, Str, Subject, Verdict, View};
 use edges::Edges;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TreeOptions {
-    /// Follow owners instead of children.
+    /// Follow owners and managers instead of children and members.
     pub up: bool,
     pub uses: bool,
     pub used_by: bool,
@@ -42,7 +42,7 @@ pub struct Node {
     /// What joins it to the row above. A root has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<Link>,
-    /// For a "uses" link, what the user does with the target.
+    /// For a "uses" link, what the user does with the target. Above a member, the evidence for this manager.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub how: Option<Str>,
     /// Set when the object is only named, and was not seen.
@@ -50,6 +50,9 @@ pub struct Node {
     pub state: Option<NodeState>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub health: Option<Health>,
+    /// For a subject whose owners are shown, the tool that manages it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manager: Option<Box<Verdict>>,
     /// It appears earlier, and is expanded there.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub repeat: bool,
@@ -82,8 +85,8 @@ words!(NodeState {
 
 /// The tree without health, which costs a body for each row: see [`Node::read_health`].
 pub fn tree(view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> Tree {
-    if !options.up {
-        subjects.iter().for_each(|subject| subject.prefetch(view));
+    for subject in &subjects {
+        if options.up { subject.prefetch_managers(view) } else { subject.prefetch(view) }
     }
     let mut roots: Vec<_> = subjects.iter().filter_map(|subject| subject.record.clone()).collect();
     let mut edges = Edges { view, options, follower: Follower::new(view, &options.links) };
@@ -95,7 +98,8 @@ pub fn tree(view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> T
     let mut walk = Walk::default();
     for root in roots {
         if !(options.forest && walk.expansion(&root.id, None).is_some()) {
-            walk.descend(&mut edges, Node::of(root, None));
+            let manager = (options.up && !options.forest).then(|| Box::new(view.verdict_with_sources(&root)));
+            walk.descend(&mut edges, Node { manager, ..Node::of(root, None) });
         }
     }
     // A forest is walked to the bottom, or what lies below the cut would start trees of its own.

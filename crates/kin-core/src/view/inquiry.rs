@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use crate::graph::Index;
+use crate::managers::{Tag, tags};
 use crate::{GroupKind, Object, Place, Ref, Str};
 
 /// Something to fetch before the question is asked again.
@@ -45,6 +47,8 @@ pub enum Fetched {
 pub struct Inquiry {
     pub(super) confirmed: HashMap<Ref, Fetched>,
     pub(super) bodies: HashMap<Ref, Fetched>,
+    /// The bodies, by what they list.
+    pub(super) by_tag: Index<Tag>,
     pub(super) rights: Option<HashMap<Right, bool>>,
 }
 
@@ -59,6 +63,9 @@ impl Inquiry {
     }
 
     pub fn add_body(&mut self, id: Ref, fetched: Fetched) {
+        if let Fetched::Found(body) = &fetched {
+            tags(body).iter().filter(|tag| matches!(tag, Tag::Lists(_))).for_each(|tag| self.by_tag.add(tag, body));
+        }
         self.bodies.insert(id, fetched);
     }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Blind, Reach, View};
+use crate::managers::Tag;
 use crate::{Gap, GapReason, GroupKind, KindInfo, Object, Reading, Str};
 
 /// Where a sweep of every kind looks.
@@ -37,17 +38,28 @@ impl View<'_> {
     /// The objects of a kind in a namespace, or in all when it is empty, sorted.
     /// A kind that the cluster does not serve has none.
     pub fn list(&self, kind: &GroupKind, namespace: &str) -> Vec<Arc<Object>> {
-        let info = match self.watchable(kind, namespace) {
-            Ok(info) => info,
-            Err(gap) if gap.reason == GapReason::KindUnknown => return Vec::new(),
-            Err(gap) => {
-                self.note(kind, &Blind::Gap(gap));
-                return Vec::new();
-            }
-        };
-        let namespace = if info.namespaced { namespace } else { "" };
-        self.survey(kind, namespace, &mut self.reach.borrow_mut());
-        self.visible(self.graph.objects(kind, namespace))
+        if let Some(stand_ins) = self.stand_ins(kind, namespace) {
+            return stand_ins;
+        }
+        self.cover(kind, namespace);
+        let Ok(info) = self.watchable(kind, namespace) else { return Vec::new() };
+        self.visible(self.graph.objects(kind, if info.namespaced { namespace } else { "" }))
+    }
+
+    /// Makes sure that a place has been read, and notes what could not be.
+    pub(crate) fn cover(&self, kind: &GroupKind, namespace: &str) {
+        match self.watchable(kind, namespace) {
+            Ok(info) => self.survey(kind, if info.namespaced { namespace } else { "" }, &mut self.reach.borrow_mut()),
+            Err(gap) if gap.reason == GapReason::KindUnknown => {}
+            Err(gap) => self.note(kind, &Blind::Gap(gap)),
+        }
+    }
+
+    /// The objects that managers have filed under a tag, sorted. Cover their places first.
+    pub(crate) fn tagged(&self, tag: &Tag) -> Vec<Arc<Object>> {
+        let mut objects = self.visible(self.graph.tagged(tag).chain(self.inquiry.by_tag.get(tag)));
+        objects.dedup_by(|a, b| a.id == b.id);
+        objects
     }
 
     /// Every object in an area, sorted.

@@ -25,12 +25,18 @@ impl Lookup {
 impl<'a> View<'a> {
     /// The object at these coordinates, if the caller may list its place.
     pub fn get(&self, id: &Ref) -> Lookup {
+        if let Some(stand_in) = self.stand_in(id) {
+            return stand_in;
+        }
         let lookup = self.listed(id);
         self.noted(id, lookup)
     }
 
     /// Like [`get`](Self::get), but fresh, and the right to `get` it is enough.
     pub fn subject(&self, id: &Ref) -> Lookup {
+        if let Some(stand_in) = self.stand_in(id) {
+            return stand_in;
+        }
         if let Err(gap) = self.watchable(&id.kind, &id.namespace) {
             return self.noted(id, Lookup::Unseen(Blind::Gap(gap)));
         }
@@ -63,7 +69,7 @@ impl<'a> View<'a> {
             Lookup::Absent => true,
             Lookup::Unseen(_) => false,
         };
-        if !doubtful || self.graph.coverage.extent != Extent::Live {
+        if !doubtful || self.graph.coverage.extent != Extent::Live || self.catalog().get(&id.kind).is_none() {
             return lookup;
         }
         match self.inquiry.confirmed.get(id) {
@@ -81,6 +87,8 @@ impl<'a> View<'a> {
     pub fn facts(&self, object: &Object) -> Option<Arc<Facts>> {
         if let Some(facts) = &object.facts {
             return Some(facts.clone());
+        } else if object.id.is(&crate::kinds::RELEASE) {
+            return self.facts_of_release(&object.id);
         }
         let id = &object.id;
         let gap = |reason| Blind::Gap(Gap::new(reason, &id.kind, &id.namespace));

@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use crate::managers::Memo;
 use crate::{Answer, Catalog, Graph, GroupKind, Origin, Stacks, Str, Warning};
 pub use inquiry::{Fetched, Inquiry, Need, Right};
 pub(crate) use listing::Area;
@@ -34,6 +35,7 @@ pub struct View<'a> {
     searched: RefCell<BTreeSet<Str>>,
     sweeps: RefCell<HashMap<Area, Rc<Reach>>>,
     narrowed: OnceCell<bool>,
+    pub(crate) memo: Memo,
 }
 
 impl<'a> View<'a> {
@@ -47,6 +49,7 @@ impl<'a> View<'a> {
             searched: RefCell::default(),
             sweeps: RefCell::default(),
             narrowed: OnceCell::new(),
+            memo: Memo::default(),
         }
     }
 
@@ -103,6 +106,16 @@ impl<'a> View<'a> {
         let outer = self.reach.take();
         let result = read();
         (result, self.reach.replace(outer))
+    }
+
+    /// Charges blind spots that were kept [`apart`](Self::apart) to the answer.
+    pub(crate) fn charge(&self, reach: &Reach) {
+        self.reach.borrow_mut().absorb(reach);
+    }
+
+    /// Runs `read` on what has been fetched already. It asks for nothing, and leaves no blind spot or warning.
+    pub(crate) fn without_fetching<T>(&self, read: impl FnOnce(&View<'_>) -> T) -> T {
+        read(&View::new(self.graph, self.inquiry))
     }
 
     /// Runs `read`, and returns its blind spots as well as charging them to the answer.

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use kin_core::{
     Answer, ChainEnd, Item, Membership, MembershipState, Object, Ownership, Ref, Reference, ReferenceState, Resource,
-    Role, Show,
+    Role, Show, Verdict,
 };
 
 use super::style::{BAD, CAUTION, FAINT, PLAIN, STRONG, age, now, paint};
-use super::{Names, footer};
+use super::{Names, footer, manager};
 
 const MAX_LISTED: usize = 12;
 
@@ -75,6 +75,8 @@ impl Card<'_> {
             self.section("Controllers", [steps.join(" → ")].into_iter())?;
         }
 
+        self.manager(&ownership.manager)?;
+
         let child = |child: &kin_core::Child| self.name(&child.object) + &controller_mark(child.controller);
         let mut children: Vec<String> = ownership.children.iter().map(child).collect();
         let saw_all = ownership.gaps.is_empty() && !ownership.narrowed;
@@ -109,6 +111,11 @@ impl Card<'_> {
         ownership.membership.as_ref().map_or(Ok(()), |membership| self.membership(membership))
     }
 
+    fn manager(&mut self, verdict: &Verdict) -> io::Result<()> {
+        self.section("Managed by", manager::lines(verdict, self.names, self.home).into_iter())?;
+        self.section("Comes from", manager::sources(verdict).into_iter())
+    }
+
     fn membership(&mut self, membership: &Membership) -> io::Result<()> {
         let lists = [
             ("Members", &membership.members),
@@ -117,11 +124,20 @@ impl Card<'_> {
             ("Not checked", &membership.unknown),
         ];
         let remark = match membership.state {
-            MembershipState::Remote => Some(paint(CAUTION, "in another cluster")),
+            MembershipState::Remote => {
+                let destination = membership.destination.as_deref().filter(|name| !name.is_empty());
+                Some(paint(
+                    CAUTION,
+                    &destination.map_or("in another cluster".into(), |d| format!("in another cluster: {d}")),
+                ))
+            }
             MembershipState::Unreadable => {
                 Some(paint(CAUTION, "unknown: the list was never written, or cannot be read"))
             }
-            _ => lists.iter().all(|(_, list)| list.is_empty()).then(|| paint(FAINT, "none")),
+            _ => lists
+                .iter()
+                .all(|(_, list)| list.is_empty())
+                .then(|| paint(FAINT, if membership.gaps.is_empty() { "none" } else { "none that could be seen" })),
         };
         self.section("Members", remark.into_iter())?;
         for (title, list) in lists {

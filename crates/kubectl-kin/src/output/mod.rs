@@ -4,6 +4,7 @@ pub(crate) mod blame;
 pub(crate) mod card;
 pub(crate) mod diagram;
 pub(crate) mod footer;
+mod manager;
 mod names;
 pub(crate) mod style;
 pub(crate) mod table;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use kin_core::{Answer, HealthStatus, Link, Node, Tree, kinds};
 
 use super::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, age, now, paint};
-use super::{Names, footer, table};
+use super::{Names, footer, manager, table};
 
 /// Runs up to this long are shown whole.
 const MAX_RUN: usize = 12;
@@ -108,6 +108,7 @@ pub(crate) fn write(
     } else if rows.is_empty() && answer.body.unresolved.is_empty() {
         writeln!(out, "No objects found.")?;
     }
+    manager::write_verdicts(out, nodes, names)?;
     footer::write(out, answer)
 }
 
@@ -136,6 +137,7 @@ fn label(node: &Node, names: &Names) -> String {
     let name = names.painted(&node.object, &node.object.namespace);
     let mut label = match (node.link, &node.how) {
         (Some(Link::Uses), Some(how)) => format!("{} {name}", paint(FAINT, &format!(" {how}"))),
+        (Some(Link::Member), Some(_)) => format!("{} {name}", paint(FAINT, " managed by")),
         (Some(Link::UsedBy), _) => format!("{} {name}", paint(FAINT, " used by")),
         (Some(Link::PossibleParent), _) => name + &paint(CAUTION, " (perhaps)"),
         _ => name,

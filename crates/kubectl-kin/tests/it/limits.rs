@@ -49,7 +49,7 @@ fn deep_nesting_is_refused_or_skipped() {
     assert_refused(&nest, "limit");
     assert_refused(format!("kind: List\nitems: {nest}\n"), "limit");
     assert_refused(format!(r#"{{{HEAD},"metadata":{{"name":"c"}},"status":{nest}}}"#), "limit");
-    let unread = capped(512, "show cm/c", format!(r#"{{{HEAD},"metadata":{{"name":"c"}},"data":{nest}}}"#));
+    let unread = capped(512, "show cm/c", format!(r#"{{{HEAD},"metadata":{{"name":"c"}},"binaryData":{nest}}}"#));
     assert_eq!(unread.status, 0, "{}", unread.stderr);
 }
 

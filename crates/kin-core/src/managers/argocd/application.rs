@@ -1,0 +1,63 @@
+//! What kin keeps of an Application's body.
+
+use serde_json::Value;
+
+use crate::extract::{Gathering, at, text};
+use crate::managers::provenance::address;
+use crate::managers::{Entry, MemberList, Provenance, Role};
+use crate::{GroupKind, Object, Str, View};
+
+pub(super) const CONTROLLER_NAMESPACE: &str = "status.controllerNamespace";
+pub(super) const OWN_CLUSTER: &str = "https://kubernetes.default.svc";
+
+pub(super) fn gather(facts: &mut Gathering<'_>) {
+    facts.members = Some(MemberList { sources: sources(facts.body), ..member_list(facts.body) });
+    facts.keep(CONTROLLER_NAMESPACE);
+}
+
+/// The namespace of the Argo CD that runs an Application. Before 2.8 it is not recorded, and nearly always the same.
+pub(super) fn controller_namespace(view: &View<'_>, application: &Object) -> Str {
+    let facts = view.facts(application).unwrap_or_default();
+    facts.values.get(CONTROLLER_NAMESPACE).map_or(application.id.namespace.clone(), Str::from)
+}
+
+fn member_list(application: &Value) -> MemberList {
+    let destination = at(application, "spec.destination");
+    let list = match at(application, "status.resources") {
+        Value::Array(resources) => MemberList::of(resources.iter().map(|r| entry(r, text(destination, "namespace")))),
+        // An empty list is omitted, so only a past comparison tells it from one that was never written.
+        Value::Null if !text(application, "status.reconciledAt").is_empty() => MemberList::of(std::iter::empty()),
+        _ => MemberList::unreadable(),
+    };
+    match (text(destination, "server").trim_end_matches('/'), text(destination, "name")) {
+        (OWN_CLUSTER, "") | ("", "in-cluster") => list,
+        ("", "") => MemberList::unreadable(),
+        (server, "") => list.remote(address(server).unwrap_or_default()),
+        ("", name) => list.remote(name.into()),
+        // Argo CD rejects a destination that has both.
+        _ => MemberList::unreadable(),
+    }
+}
+
+fn entry(resource: &Value, default_namespace: &str) -> Option<Entry> {
+    let namespace = Some(text(resource, "namespace")).filter(|own| !own.is_empty()).unwrap_or(default_namespace);
+    let id = GroupKind::new(text(resource, "group"), text(resource, "kind")).at(namespace, text(resource, "name"));
+    let is = |flag: &str| resource[flag] == true;
+    Entry::new(id, is("hook").then_some(Role::Hook).or(is("requiresPruning").then_some(Role::Stale)))
+}
+
+fn sources(application: &Value) -> Vec<Provenance> {
+    let (spec, sync) = (&application["spec"], at(application, "status.sync"));
+    match spec["sources"].as_array().filter(|sources| !sources.is_empty()) {
+        Some(sources) => sources.iter().enumerate().flat_map(|(at, one)| source(one, &sync["revisions"][at])).collect(),
+        None => source(&spec["source"], &sync["revision"]),
+    }
+}
+
+fn source(source: &Value, compared_to: &Value) -> Vec<Provenance> {
+    let revision = compared_to.as_str().filter(|known| !known.is_empty()).unwrap_or(text(source, "targetRevision"));
+    match text(source, "chart") {
+        "" => Provenance::folder(text(source, "repoURL"), text(source, "path"), revision).if_any(),
+        chart => Provenance::chart(text(source, "repoURL"), chart, revision).if_any(),
+    }
+}

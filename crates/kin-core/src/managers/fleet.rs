@@ -1,0 +1,110 @@
+//! Rancher Fleet: a GitRepo makes Bundles, a Bundle makes a BundleDeployment for each cluster, and that a Helm release.
+
+use serde_json::Value;
+
+use super::{Claim, Entry, Manager, MemberList, Provenance, Roster, Tag, Tool};
+use crate::extract::{Gathering, at, text};
+use crate::{GroupKind, Object, Ref, View, kinds};
+
+static GIT_REPO: GroupKind = GroupKind::known("fleet.cattle.io", "GitRepo");
+static BUNDLE: GroupKind = GroupKind::known("fleet.cattle.io", "Bundle");
+static DEPLOYMENT: GroupKind = GroupKind::known("fleet.cattle.io", "BundleDeployment");
+
+/// A BundleDeployment is in the namespace of its cluster. This starts that of the management cluster itself.
+const OWN_CLUSTER: &str = "cluster-fleet-local-local-";
+
+pub(super) struct Fleet;
+
+impl Manager for Fleet {
+    fn tool(&self) -> Tool {
+        Tool::Rancher
+    }
+
+    fn reads(&self) -> &'static [&'static str] {
+        &["spec.paths", "spec.repo", "status.commit", "status.release", "status.resources"]
+    }
+
+    fn gather(&self, object: &Object, facts: &mut Gathering<'_>) {
+        if object.id.is(&DEPLOYMENT) {
+            let list = member_list(facts.body);
+            let is_local = object.id.namespace.starts_with(OWN_CLUSTER);
+            facts.members = Some(if is_local { list } else { list.remote(object.id.namespace.clone()) });
+        } else if object.id.is(&GIT_REPO) {
+            facts.members = Some(MemberList { sources: sources(facts.body), ..MemberList::unreadable() });
+        }
+    }
+
+    fn tags(&self, object: &Object, tags: &mut Vec<Tag>) {
+        tags.extend(maker(object).map(|(maker, _)| Tag::Claims(maker)));
+    }
+
+    fn list_kinds(&self) -> &'static [GroupKind] {
+        std::slice::from_ref(&DEPLOYMENT)
+    }
+
+    fn is_manager(&self, object: &Object) -> bool {
+        [&GIT_REPO, &BUNDLE, &DEPLOYMENT].contains(&&object.id.kind)
+    }
+
+    fn keeps_list(&self, manager: &Object) -> bool {
+        manager.id.is(&DEPLOYMENT)
+    }
+
+    fn claims(&self, _: &View<'_>, object: &Object) -> Vec<Claim> {
+        let claim = |(maker, label)| Claim::new(Some(maker), format!("label {label}")).verified();
+        maker(object).map(claim).into_iter().collect()
+    }
+
+    fn roster(&self, view: &View<'_>, manager: &Object) -> Roster {
+        if manager.id.is(&DEPLOYMENT) {
+            return view.listed_by(manager);
+        } else if manager.id.is(&GIT_REPO) {
+            view.cover(&BUNDLE, &manager.id.namespace);
+        } else {
+            view.cover(&DEPLOYMENT, "");
+        }
+        Ok(view.claimants(self, manager).iter().map(|member| member.id.clone()).collect())
+    }
+
+    fn sources(&self, view: &View<'_>, manager: &Object) -> Vec<Provenance> {
+        match maker(manager) {
+            Some((maker, _)) => view.get(&maker).found().map(|maker| self.sources(view, &maker)).unwrap_or_default(),
+            None => view.member_list(manager).map(|list| list.sources.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+/// The GitRepo of a Bundle or the Bundle of a BundleDeployment, with the label that names it.
+fn maker(object: &Object) -> Option<(Ref, &'static str)> {
+    const REPO_NAME: &str = "fleet.cattle.io/repo-name";
+    const BUNDLE_NAME: &str = "fleet.cattle.io/bundle-name";
+    let label = |key| object.labels.get(key);
+    if object.id.is(&BUNDLE) {
+        Some((GIT_REPO.at(object.id.namespace.clone(), label(REPO_NAME)?), REPO_NAME))
+    } else if object.id.is(&DEPLOYMENT) {
+        Some((BUNDLE.at(label("fleet.cattle.io/bundle-namespace")?, label(BUNDLE_NAME)?), BUNDLE_NAME))
+    } else {
+        None
+    }
+}
+
+fn member_list(deployment: &Value) -> MemberList {
+    // It is written `<namespace>/<release>:<revision>`.
+    let release = text(deployment, "status.release").split(':').next().and_then(|id| id.split_once('/'));
+    let entry = |resource: &Value| {
+        let kind = GroupKind::from_api_version(text(resource, "apiVersion"), text(resource, "kind"));
+        Entry::new(kind.at(text(resource, "namespace"), text(resource, "name")), None)
+    };
+    let list = match at(deployment, "status.resources") {
+        Value::Array(resources) => MemberList::of(resources.iter().map(entry)),
+        Value::Null if release.is_some() => MemberList::of(std::iter::empty()),
+        _ => MemberList::unreadable(),
+    };
+    MemberList { release: release.map(|(namespace, name)| kinds::RELEASE.at(namespace, name)), ..list }
+}
+
+fn sources(repository: &Value) -> Vec<Provenance> {
+    let paths: Vec<&str> =
+        at(repository, "spec.paths").as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    Provenance::folder(text(repository, "spec.repo"), &paths.join(" "), text(repository, "status.commit")).if_any()
+}

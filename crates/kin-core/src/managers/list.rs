@@ -1,0 +1,118 @@
+//! Member lists as managers write them. They are stored in snapshots, so they hold identities and policies only.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MembershipState, Provenance, Roster};
+use crate::{Object, Ref, Str, View, kinds};
+
+/// Which entries have a namespace depends on the catalog, and is settled when the list is read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct MemberList {
+    pub(crate) state: MembershipState,
+    /// A remote list keeps its entries, for the cluster that it applies to.
+    pub(crate) entries: Vec<Entry>,
+    /// What the manager created and does not count as members.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) extras: Vec<Entry>,
+    /// For a remote list, the name or address of its cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) destination: Option<Str>,
+    /// For a remote list, the state that it has in its own cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) there: Option<MembershipState>,
+    /// The Helm release that the manager installs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) release: Option<Ref>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sources: Vec<Provenance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(crate) id: Ref,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) role: Option<Role>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    Hook,
+    /// A hook that runs when its manager is removed.
+    DeleteHook,
+    /// It is live, and no longer in the manager's source.
+    Stale,
+    /// Its stored manifest has a resource policy, so Helm does not delete it.
+    Kept,
+    /// A CRD from a chart's `crds/` folder.
+    Definition,
+}
+
+impl Entry {
+    /// `None` without a kind and a name.
+    pub(crate) fn new(id: Ref, role: Option<Role>) -> Option<Self> {
+        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role })
+    }
+}
+
+impl MemberList {
+    /// `None` for an entry makes the whole list unreadable: part of a list would pass for all of it.
+    pub(crate) fn of(entries: impl Iterator<Item = Option<Entry>>) -> Self {
+        match entries.collect() {
+            Some(entries) => Self { state: MembershipState::Recorded, entries, ..Self::unreadable() },
+            None => Self::unreadable(),
+        }
+    }
+
+    pub(crate) fn unreadable() -> Self {
+        let (entries, extras, destination, there, release, sources) = Default::default();
+        Self { state: MembershipState::Unreadable, entries, extras, destination, there, release, sources }
+    }
+
+    pub(crate) fn remote(self, destination: Str) -> Self {
+        Self { state: MembershipState::Remote, there: Some(self.state), destination: Some(destination), ..self }
+    }
+}
+
+impl View<'_> {
+    /// `None` when the body could not be read, or holds no list.
+    pub(crate) fn member_list(&self, manager: &Object) -> Option<Arc<MemberList>> {
+        self.facts(manager)?.members.clone()
+    }
+
+    /// The coordinates in the manager's own list.
+    pub(super) fn listed_by(&self, manager: &Object) -> Roster {
+        let list = self.member_list(manager).ok_or(MembershipState::Unreadable)?;
+        match self.state_of(manager, &list) {
+            MembershipState::Recorded => {
+                let entries = list.entries.iter().filter(|entry| !kinds::is_event(&entry.id.kind));
+                Ok(entries.map(|entry| self.coordinates(entry)).collect())
+            }
+            other => Err(other),
+        }
+    }
+
+    /// A list is unreadable, too, when a namespaced entry has no namespace.
+    pub(super) fn state_of(&self, manager: &Object, list: &MemberList) -> MembershipState {
+        let is_placeable = |Entry { id, .. }: &Entry| {
+            !id.namespace.is_empty()
+                || kinds::is_event(&id.kind)
+                || self.catalog().get(&id.kind).is_none_or(|info| !info.namespaced)
+        };
+        let all_are_placeable = || self.memo.placeable.get_or(&manager.id, || list.entries.iter().all(is_placeable));
+        match list.state {
+            MembershipState::Recorded if !all_are_placeable() => MembershipState::Unreadable,
+            state => state,
+        }
+    }
+
+    /// An entry of a cluster-scoped kind loses its namespace.
+    pub(super) fn coordinates(&self, Entry { id, .. }: &Entry) -> Ref {
+        match self.catalog().get(&id.kind) {
+            Some(info) if !info.namespaced => id.kind.at("", id.name.clone()),
+            _ => id.clone(),
+        }
+    }
+}

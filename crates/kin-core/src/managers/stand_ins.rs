@@ -1,0 +1,30 @@
+//! Managers that are subjects like any other, and no objects of the cluster: Helm releases.
+
+use std::sync::{Arc, LazyLock};
+
+use super::helm;
+use crate::{Facts, GroupKind, KindInfo, Lookup, Object, Ref, View, kinds};
+
+static RELEASE: LazyLock<KindInfo> = LazyLock::new(|| KindInfo::new(kinds::RELEASE.clone(), "v1", true));
+
+impl<'a> View<'a> {
+    /// `None` for the coordinates of an ordinary object.
+    pub(crate) fn stand_in(&self, id: &Ref) -> Option<Lookup> {
+        id.is(&kinds::RELEASE).then(|| helm::release(self, id))
+    }
+
+    /// `None` for an ordinary kind.
+    pub(crate) fn stand_ins(&self, kind: &GroupKind, namespace: &str) -> Option<Vec<Arc<Object>>> {
+        (*kind == kinds::RELEASE).then(|| helm::releases(self, namespace))
+    }
+
+    pub(crate) fn facts_of_release(&self, release: &Ref) -> Option<Arc<Facts>> {
+        helm::facts(self, release)
+    }
+
+    /// The kind that a user means by a name that no served kind has.
+    pub(crate) fn stand_in_kind(&self, typed: &str) -> Option<&'a KindInfo> {
+        let typed = typed.to_lowercase();
+        matches!(typed.strip_suffix(".helm.sh").unwrap_or(&typed), "release" | "releases").then_some(&*RELEASE)
+    }
+}

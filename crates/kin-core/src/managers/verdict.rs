@@ -1,0 +1,157 @@
+//! Which tool manages an object.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{MembershipState, Provenance, Tool, tool_of};
+use crate::words::words;
+use crate::{GroupKind, Object, Ref, ReferenceState, Str, View, kinds};
+
+words!(VerdictState {
+    /// One list names the object, and its marks name that manager.
+    Agree = "agree",
+    /// One list names it, and its marks name no manager.
+    Listed = "listed",
+    /// Its marks name a manager, and no list names it.
+    Claimed = "claimed",
+    /// Several lists name it.
+    Shared = "shared",
+    /// One list names it, and its marks name another manager.
+    Disagree = "disagree",
+    None = "none",
+    /// Something that could not be read decides. The evidence that was seen is still given.
+    Unknown = "unknown",
+});
+
+words!(Presence {
+    Present = "present",
+    /// It is not in this cluster. It may have been deleted, or live on a hub.
+    Absent = "absent",
+    /// The caller may not read its place.
+    Withheld = "withheld",
+    /// Its place could not be read.
+    Unknown = "unknown",
+});
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Verdict {
+    pub state: VerdictState,
+    /// The nearest controller ancestor with evidence, when the object has none of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Ref>,
+    /// Those with the most evidence come first.
+    pub managers: Vec<Evidence>,
+    /// The kinds of managers' records that the caller may not list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub denied: Vec<GroupKind>,
+}
+
+/// What ties an object to one manager.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Evidence {
+    pub tool: Tool,
+    /// The manager, even if it is absent. Some marks name a tool alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Ref>,
+    /// The manager's list names the object.
+    pub listed: bool,
+    /// The object's marks name the manager.
+    pub claimed: bool,
+    /// The mark that makes the claim.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Str>,
+    /// Whether `object` is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub presence: Option<Presence>,
+    /// The state of a present manager's list. Absent when it keeps none, and marks are all the evidence there can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub list: Option<MembershipState>,
+    /// The Helm release through which the manager installs the object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<Ref>,
+    /// Where the manager takes the object from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Provenance>,
+    /// The manager, when it is present.
+    #[serde(skip)]
+    pub(crate) record: Option<Arc<Object>>,
+}
+
+impl Evidence {
+    /// The evidence as a phrase, of which the manager is the subject.
+    pub fn describe(&self) -> &'static str {
+        match (self.listed, self.claimed, self.presence, self.list) {
+            (true, true, ..) => "lists it, and its marks agree",
+            (true, false, ..) => "lists it, but is not named in its marks",
+            (_, _, Some(Presence::Absent), _) => "named in its marks, but not in this cluster",
+            (_, _, Some(Presence::Withheld), _) => "named in its marks, and not yours to read",
+            (_, _, Some(Presence::Unknown), _) => "named in its marks, and not seen",
+            (.., Some(MembershipState::Recorded)) => "named in its marks, but does not list it",
+            (.., Some(MembershipState::Remote)) => "named in its marks, but deploys to another address",
+            (.., Some(MembershipState::Unreadable)) => "named in its marks; its list cannot be read",
+            (.., None) => "named in its marks",
+        }
+    }
+}
+
+impl View<'_> {
+    /// Which tool manages an object: by its own evidence, or else by that of its nearest controller ancestor.
+    ///
+    /// It takes a few index lookups for each ancestor, and leaves [`Evidence::sources`] empty.
+    pub(crate) fn verdict(&self, object: &Object) -> Verdict {
+        let own = self.own_verdict(object);
+        if !own.managers.is_empty() {
+            return own;
+        }
+        match self.ancestors_verdict(object) {
+            Some(inherited) if inherited.state != VerdictState::None => inherited,
+            _ => own,
+        }
+    }
+
+    /// [`verdict`](Self::verdict) with each manager's sources, which can take more reading.
+    pub(crate) fn verdict_with_sources(&self, object: &Object) -> Verdict {
+        let mut verdict = self.verdict(object);
+        for evidence in &mut verdict.managers {
+            if let Some((manager, tool)) = evidence.record.as_ref().and_then(|m| Some((m, tool_of(m)?))) {
+                // A source that cannot be read is left out, and takes nothing from the verdict.
+                evidence.sources = self.apart(|| tool.sources(self, manager)).0;
+            }
+        }
+        verdict
+    }
+
+    fn ancestors_verdict(&self, object: &Object) -> Option<Verdict> {
+        let mut passed = HashSet::new();
+        let mut next = self.resolve(object, object.controller()?);
+        let verdict = loop {
+            let owner = match (next.owner, next.state) {
+                (Some(owner), _) if !owner.id.is(&kinds::NODE) && passed.insert(owner.id.clone()) => owner,
+                (_, ReferenceState::Unknown | ReferenceState::Withheld) => break Verdict::bare(VerdictState::Unknown),
+                _ => break Verdict::bare(VerdictState::None),
+            };
+            if let Some(known) = self.memo.inherited.get(&owner.id) {
+                break known;
+            }
+            let own = self.own_verdict(&owner);
+            match owner.controller() {
+                _ if !own.managers.is_empty() => break Verdict { via: Some(owner.id.clone()), ..own },
+                Some(written) => next = self.resolve(&owner, written),
+                None => break own,
+            }
+        };
+        passed.into_iter().for_each(|id| self.memo.inherited.set(id, verdict.clone()));
+        Some(verdict)
+    }
+}
+
+impl Verdict {
+    pub(super) fn bare(state: VerdictState) -> Self {
+        Self { state, via: None, managers: Vec::new(), denied: Vec::new() }
+    }
+}
