@@ -11,6 +11,7 @@ pub static NODE: GroupKind = GroupKind::known("", "Node");
 pub static POD: GroupKind = GroupKind::known("", "Pod");
 pub static SECRET: GroupKind = GroupKind::known("", "Secret");
 pub static SERVICE: GroupKind = GroupKind::known("", "Service");
+pub(crate) static SERVICE_ACCOUNT: GroupKind = GroupKind::known("", "ServiceAccount");
 pub static VOLUME: GroupKind = GroupKind::known("", "PersistentVolume");
 
 /// Stands for a Helm release, which is no object but a series of records.

@@ -10,6 +10,7 @@ mod extract;
 mod fields;
 mod graph;
 mod identity;
+mod impact;
 pub mod kinds;
 mod links;
 mod managers;
@@ -22,6 +23,7 @@ mod state;
 mod subject;
 mod tree;
 mod view;
+mod why;
 mod words;
 
 pub use catalog::{Catalog, KindInfo};
@@ -34,6 +36,10 @@ pub use fields::{
 };
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
+pub use impact::{
+    Break, By, Cascade, Effect, Exceptions, ExceptionsError, Fate, Gate, Gates, Impact, ImpactOptions, MechanismKind,
+    impact,
+};
 pub use links::{Links, LinksError};
 pub use managers::{Evidence, Membership, MembershipState, Presence, Provenance, Tool, Verdict, VerdictState};
 pub use mask::{CopyError, decode_applied, mask_secrets};
@@ -45,3 +51,4 @@ pub use state::{Resource, Role, Stacks, Target};
 pub use subject::{Scope, Subject, SubjectError, SubjectState, Subjects};
 pub use tree::{Link, Node, NodeState, Tree, TreeOptions, tree};
 pub use view::{Blind, Fetched, Inquiry, Lookup, Need, Reference, ReferenceState, Right, View};
+pub use why::{Blocker, LastResort, Obstacle, Why, why};

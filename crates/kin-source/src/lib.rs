@@ -1,5 +1,6 @@
 //! Turns Kubernetes clusters and dumps into kin's graph.
 
+mod assume;
 mod discovery;
 mod files;
 mod json;
@@ -11,6 +12,7 @@ mod source;
 mod state;
 mod syntax;
 
+pub use assume::{AssumeError, Assumptions};
 pub use files::{FileError, Files, Keep, open_text};
 #[cfg(fuzzing)]
 pub use live::fuzzing;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use kin_core::{Answer, Extractor, Graph, Inquiry, Ref, View};
+use kin_core::{Answer, Extractor, Fetched, Graph, Inquiry, Object, Ref, View, Warning};
 use serde_json::Value;
 
 use crate::live::Cluster;
@@ -13,6 +13,8 @@ pub struct Source {
     pub(crate) graph: Graph,
     inquiry: Inquiry,
     pub(crate) backing: Backing,
+    /// Objects that are assumed, whatever the source says.
+    pinned: Vec<Object>,
 }
 
 pub(crate) enum Backing {
@@ -29,16 +31,20 @@ pub struct ManifestError {
 }
 
 impl Source {
+    fn new(graph: Graph, backing: Backing) -> Self {
+        Self { graph, inquiry: Inquiry::default(), backing, pinned: Vec::new() }
+    }
+
     pub fn read(files: &Files, extractor: &Extractor) -> Result<Self, FileError> {
         let (graph, manifests) = files.read(extractor)?;
-        Ok(Self { graph, inquiry: Inquiry::default(), backing: Backing::Files(manifests) })
+        Ok(Self::new(graph, Backing::Files(manifests)))
     }
 
     /// No cluster and no dump: whatever a question asks about objects is a gap.
     pub fn offline() -> Self {
         let mut graph = Graph::default();
         graph.catalog = kin_core::Catalog::builtin();
-        Self { graph, inquiry: Inquiry::default(), backing: Backing::Files(HashMap::new()) }
+        Self::new(graph, Backing::Files(HashMap::new()))
     }
 
     pub async fn connect(
@@ -48,7 +54,7 @@ impl Source {
     ) -> Result<Self, ConnectError> {
         let cluster = Cluster::new(connection, extractor, progress).await?;
         let graph = cluster.empty_graph().await?;
-        Ok(Self { graph, inquiry: Inquiry::default(), backing: Backing::Cluster(Box::new(cluster)) })
+        Ok(Self::new(graph, Backing::Cluster(Box::new(cluster))))
     }
 
     /// Asks `question` again after each batch of needs, and returns its last answer.
@@ -64,7 +70,15 @@ impl Source {
             };
             let Backing::Cluster(cluster) = &self.backing else { unreachable!("only a live graph has needs") };
             cluster.meet(needs, &mut self.graph, &mut self.inquiry).await;
+            self.pinned.iter().for_each(|object| drop(self.graph.upsert(object.clone())));
         }
+    }
+
+    pub(crate) fn pin(&mut self, object: Object, warning: Warning) {
+        self.inquiry.confirm(object.id.clone(), Fetched::Found(Arc::new(object.clone())));
+        self.graph.upsert(object.clone());
+        self.graph.warnings.push(warning);
+        self.pinned.push(object);
     }
 
     /// An object's whole manifest, Secret values included. Files have only those that [`Files::keep`] chose.

@@ -3,6 +3,7 @@
 mod names;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
@@ -85,6 +86,18 @@ impl Catalog {
             catalog.insert(info);
         }
         catalog
+    }
+
+    /// Whether Kubernetes itself defines this kind.
+    pub(crate) fn is_builtin(kind: &GroupKind) -> bool {
+        static BUILTIN: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
+        BUILTIN.get(kind).is_some()
+    }
+
+    /// The kind of the CustomResourceDefinition with this name.
+    pub(crate) fn defined_by(&self, name: &str) -> Option<&KindInfo> {
+        let (plural, group) = name.split_once('.')?;
+        self.iter().find(|info| info.plural == plural && info.kind.group == group)
     }
 
     /// Adds a kind, or replaces what was known of it.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use hashbrown::HashSet;
 
-use crate::GroupKind;
 use crate::managers::MANAGERS;
+use crate::{GroupKind, Str};
 
 pub(crate) const CLUSTER_IPS: &str = "spec.clusterIPs";
 pub(crate) const NODE_NAME: &str = "spec.nodeName";
@@ -32,6 +32,11 @@ pub(crate) const CONDITION_MESSAGES: &str = "status.conditions.message";
 
 pub(crate) const SERVICE_ACCOUNT_MARK: &str = "kubernetes.io/service-account.name";
 pub(crate) const REVISION_MARK: &str = "deployment.kubernetes.io/revision";
+
+/// The key under which a terminating object keeps the field manager that added a finalizer.
+pub(crate) fn writer_of(finalizer: &str) -> Str {
+    format!("writer of {finalizer}").into()
+}
 
 const CUSTOM: &[&str] = &[DELETION_POLICY, MANAGEMENT_POLICIES];
 const BY_KIND: &[(&str, &str, &[&str])] = &[

@@ -1,14 +1,16 @@
 //! Decodes `metadata` from JSON or YAML straight into an object's record.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 
 use super::health::integer;
 use super::is_mark;
-use super::shape::{Text, pass_over_scalars};
+use super::shape::{Shape, Text, pass_over_scalars};
 use crate::{Object, OwnerRef, Pairs, Str, Uid, shared};
 
 #[derive(Debug, Default)]
@@ -17,9 +19,8 @@ pub(super) struct Metadata {
     pub(super) generation: Option<i64>,
     /// It is one page of a longer list.
     pub(super) continue_token: Option<String>,
-    /// It has `ownerReferences`, or `finalizers`, even if empty.
-    pub(super) states_owners: bool,
-    pub(super) states_finalizers: bool,
+    /// Each finalizer that `managedFields` accounts for, with its field manager.
+    pub(super) finalizer_writers: Vec<(Str, Str)>,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +58,24 @@ struct WrittenOwner {
 #[serde(expecting = "a managedFields entry")]
 struct Writer {
     manager: Option<Str>,
+    #[serde(rename = "fieldsV1", default, deserialize_with = "finalizer_fields")]
+    fields: Value,
+}
+
+fn finalizer_fields<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    static FINALIZERS: LazyLock<Shape> = LazyLock::new(|| {
+        let mut shape = Shape::default();
+        shape.add("f:metadata.f:finalizers");
+        shape
+    });
+    FINALIZERS.deserialize(deserializer)
+}
+
+impl Writer {
+    fn finalizers(&self) -> impl Iterator<Item = (Str, Str)> {
+        let keys = self.fields["f:metadata"]["f:finalizers"].as_object().into_iter().flat_map(|set| set.keys());
+        keys.filter_map(|key| Some((serde_json::from_str(key.strip_prefix("v:")?).ok()?, self.manager.clone()?)))
+    }
 }
 
 impl<'de> Deserialize<'de> for Metadata {
@@ -102,14 +121,11 @@ impl<'de> Visitor<'de> for MetadataVisitor {
                 Key::OwnerReferences => {
                     let owners: Vec<WrittenOwner> = or_default(&mut map)?;
                     object.owners = owners.into_iter().map(OwnerRef::from).collect();
-                    metadata.states_owners = true;
                 }
-                Key::Finalizers => {
-                    object.finalizers = shared(or_default(&mut map)?);
-                    metadata.states_finalizers = true;
-                }
+                Key::Finalizers => object.finalizers = shared(or_default(&mut map)?),
                 Key::ManagedFields => {
                     let writers: Vec<Writer> = or_default(&mut map)?;
+                    metadata.finalizer_writers = writers.iter().flat_map(Writer::finalizers).collect();
                     object.writers = shared(writers.into_iter().filter_map(|writer| writer.manager).collect());
                 }
                 Key::Continue => {

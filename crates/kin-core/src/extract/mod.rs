@@ -66,6 +66,10 @@ impl Extractor {
         let mut gathering = Gathering { body, values: Vec::new(), members: None };
         kept::paths_of(&object.id.kind).iter().for_each(|path| gathering.keep(path));
         MANAGERS.iter().for_each(|manager| manager.gather(&object, &mut gathering));
+        if object.deleted.is_some() {
+            let writers = document.metadata.finalizer_writers.into_iter();
+            gathering.values.extend(writers.map(|(finalizer, writer)| (kept::writer_of(&finalizer), writer)));
+        }
         let conditions = health::conditions(body);
         object.facts = Some(Arc::new(Facts {
             health: health::assess(&object.id.kind, document.metadata.generation, body, &conditions),

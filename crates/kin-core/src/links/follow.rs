@@ -14,6 +14,8 @@ type UserLink = (Arc<Object>, Use);
 pub(crate) struct Follower<'v> {
     view: &'v View<'v>,
     links: &'v Links,
+    /// Which objects count as users. The bodies of the others are not fetched.
+    is_candidate: &'v dyn Fn(&Object) -> bool,
     /// The kinds of target, by namespace, whose possible users have been indexed.
     prepared: HashSet<Place>,
     indexed: HashSet<Place>,
@@ -31,7 +33,11 @@ struct Labelled {
 impl<'v> Follower<'v> {
     pub(crate) fn new(view: &'v View<'v>, links: &'v Links) -> Self {
         let (prepared, indexed, seen_users, users, labelled) = Default::default();
-        Self { view, links, prepared, indexed, seen_users, users, labelled }
+        Self { view, links, is_candidate: &|_| true, prepared, indexed, seen_users, users, labelled }
+    }
+
+    pub(crate) fn among(self, is_candidate: &'v dyn Fn(&Object) -> bool) -> Self {
+        Self { is_candidate, ..self }
     }
 
     /// An object's links, with the coordinates of each target settled.
@@ -87,7 +93,7 @@ impl<'v> Follower<'v> {
                 continue;
             }
             for user in self.view.list(&place.kind, &place.namespace) {
-                if !self.seen_users.insert(user.id.clone()) {
+                if !(self.is_candidate)(&user) || !self.seen_users.insert(user.id.clone()) {
                     continue;
                 }
                 for link in self.uses(&user) {

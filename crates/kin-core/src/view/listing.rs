@@ -11,6 +11,7 @@ use crate::{Gap, GapReason, GroupKind, KindInfo, Object, Reading, Str};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Area {
     Namespace(Str),
+    ClusterScoped,
     /// Every namespace, and the cluster-scoped kinds.
     Everywhere,
 }
@@ -29,6 +30,7 @@ impl Area {
         info.is_tracked()
             && match self {
                 Self::Namespace(_) => info.namespaced,
+                Self::ClusterScoped => !info.namespaced,
                 Self::Everywhere => true,
             }
     }
@@ -75,7 +77,9 @@ impl View<'_> {
         let reach = known.unwrap_or_else(|| {
             let reach = Rc::new(self.survey_area(area));
             self.sweeps.borrow_mut().insert(area.clone(), reach.clone());
-            self.searched.borrow_mut().insert(area.namespace().into());
+            if *area != Area::ClusterScoped {
+                self.searched.borrow_mut().insert(area.namespace().into());
+            }
             reach
         });
         // A view is asked about one area for each object in it, so a sweep is charged only while it is news.

@@ -23,6 +23,7 @@ pub(crate) use listing::Area;
 pub use lookup::Lookup;
 pub use reach::Blind;
 pub(crate) use reach::Reach;
+pub(crate) use references::Target;
 pub use references::{Reference, ReferenceState};
 
 pub struct View<'a> {
@@ -101,6 +102,11 @@ impl<'a> View<'a> {
         self.reach.borrow_mut().note(kind, blind);
     }
 
+    /// Nothing that was asked for so far was unread or denied.
+    pub(crate) fn has_seen_all(&self) -> bool {
+        self.reach.borrow().is_whole()
+    }
+
     /// Runs `read`, and returns its blind spots instead of charging them to the answer.
     pub(crate) fn apart<T>(&self, read: impl FnOnce() -> T) -> (T, Reach) {
         let outer = self.reach.take();
@@ -121,7 +127,7 @@ impl<'a> View<'a> {
     /// Runs `read`, and returns its blind spots as well as charging them to the answer.
     pub(crate) fn tracking<T>(&self, read: impl FnOnce() -> T) -> (T, Reach) {
         let (result, reach) = self.apart(read);
-        self.reach.borrow_mut().absorb(&reach);
+        self.charge(&reach);
         (result, reach)
     }
 }

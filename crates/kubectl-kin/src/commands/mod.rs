@@ -2,11 +2,13 @@
 
 mod completion;
 mod fields;
+mod impact;
 mod lint;
 mod man;
 mod schema;
 mod show;
 mod tree;
+mod why;
 
 use anyhow::Result;
 
@@ -17,6 +19,8 @@ use crate::exit::Outcome;
 pub(crate) enum Command {
     Show(show::ShowArgs),
     Tree(tree::TreeArgs),
+    Impact(impact::ImpactArgs),
+    Why(why::WhyArgs),
     Fields(fields::FieldsArgs),
     Lint(lint::LintArgs),
     Schema(schema::SchemaArgs),
@@ -32,6 +36,8 @@ impl Command {
             Self::Show(args) => show::run(args, globals).await,
             Self::Tree(args) => tree::run(args, globals).await,
             Self::Fields(args) => fields::run(args, globals).await,
+            Self::Impact(args) => impact::run(args, globals).await,
+            Self::Why(args) => why::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
             Self::Schema(args) => schema::run(&args),
             Self::Completion(args) => completion::print_script(&args),

@@ -4,11 +4,14 @@ pub(crate) mod blame;
 pub(crate) mod card;
 pub(crate) mod diagram;
 pub(crate) mod footer;
+pub(crate) mod impact;
 mod manager;
+pub(crate) mod markdown;
 mod names;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod tree;
+pub(crate) mod why;
 
 use std::io::{self, BufWriter, Write};
 
@@ -29,6 +32,7 @@ pub(crate) enum Format {
     Yaml,
     Dot,
     Mermaid,
+    Markdown,
     Report,
     Sarif,
 }

@@ -1,0 +1,145 @@
+//! What `impact` answers.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::words::words;
+use crate::{Object, Ref, Str, Subject};
+
+words!(
+    /// The propagation policy of a delete.
+    Cascade {
+        Background = "background",
+        Foreground = "foreground",
+        Orphan = "orphan",
+    }
+);
+
+words!(
+    /// The command that deletes the subjects.
+    By {
+        Kubectl = "kubectl",
+        ArgoCd = "argocd",
+        Prune = "prune",
+    }
+);
+
+words!(Fate {
+    /// Gone once Kubernetes has settled.
+    Deleted = "deleted",
+    /// Terminating, until a foreign finalizer is released.
+    Held = "held",
+    /// Terminating, even after every foreign finalizer is released.
+    Stuck = "stuck",
+    /// Untouched at first, and goes once a foreign finalizer is released.
+    Deferred = "deferred",
+    /// A gap, a withheld co-owner or a race decides.
+    Possible = "possible",
+    /// The delete is rejected.
+    Refused = "refused",
+    /// Stays, released by policy.
+    Orphaned = "orphaned",
+    /// Stays, saved by another owner, a bad reference or an opt-out.
+    Kept = "kept",
+});
+
+impl Fate {
+    /// The object may be lost, sooner or later.
+    pub fn may_go(self) -> bool {
+        !matches!(self, Self::Refused | Self::Orphaned | Self::Kept)
+    }
+}
+
+words!(
+    /// How a deletion reaches an object.
+    MechanismKind {
+        Subject = "subject",
+        Owner = "owner",
+        Namespace = "namespace",
+        Crd = "crd",
+        Manager = "manager",
+        Volume = "volume",
+        Controller = "controller",
+        State = "state",
+    }
+);
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Impact {
+    pub cascade: Cascade,
+    /// The command assumed.
+    pub by: By,
+    /// Nothing that this question needed was unread, denied or remote.
+    pub complete: bool,
+    /// Each object that the deletion reaches, once, sorted.
+    pub effects: Vec<Effect>,
+    /// What stays, but needs something that goes.
+    pub breaks: Vec<Break>,
+    /// The subjects that are not present.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unresolved: Vec<Subject>,
+    /// Whatever was not seen can only hide breaks.
+    #[serde(skip)]
+    pub(crate) effects_complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Effect {
+    pub object: Ref,
+    pub fate: Fate,
+    /// For a `possible` fate, those that it can turn out to be.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<Fate>,
+    pub reason: String,
+    /// The effect through which it is reached. Following these always ends at a subject.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Ref>,
+    pub mechanism: MechanismKind,
+    /// The finalizers that keep it terminating.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub finalizers: Vec<Str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recreated_by: Option<Ref>,
+    /// kin does not know this controller, and assumes that it recreates what it controls.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub recreation_assumed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub data_loss: bool,
+    /// What is lost, such as `100Gi of claim shop/data`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<String>,
+    #[serde(skip)]
+    pub(crate) record: Arc<Object>,
+}
+
+impl Effect {
+    /// It goes in every outcome, and at most the moment is open.
+    pub fn surely_goes(&self) -> bool {
+        self.fate.may_go() && self.outcomes.iter().all(|fate| fate.may_go())
+    }
+
+    pub(crate) fn surely_returns(&self) -> bool {
+        self.recreated_by.is_some() && !self.recreation_assumed
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Break {
+    pub object: Ref,
+    pub needs: Ref,
+    /// Completes "object … needs".
+    pub how: Str,
+    /// The API server depends on it, so the harm reaches the whole cluster.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub critical: bool,
+    /// Its controller, when that breaks in the same way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part_of: Option<Ref>,
+}

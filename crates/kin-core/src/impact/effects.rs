@@ -1,0 +1,104 @@
+//! Lists what a deletion reaches, as a tree from its subjects.
+//!
+//! A world also moves bystanders, such as a co-owner that was terminating already. They are left out.
+
+use std::collections::VecDeque;
+
+use super::mechanism::Reached;
+use super::model::{Model, NodeId};
+use super::reasons::Explainer;
+use super::verdicts::Verdict;
+use super::{Effect, Fate, MechanismKind};
+use crate::Str;
+
+/// One way in which a node is reached.
+pub(super) struct Arrival {
+    pub(super) node: NodeId,
+    pub(super) via: Option<NodeId>,
+    pub(super) mechanism: MechanismKind,
+    /// What the mechanism says. An owner gives none.
+    pub(super) reason: Option<Str>,
+    pub(super) is_spared: bool,
+    data: Option<Str>,
+}
+
+impl Arrival {
+    fn new(node: NodeId, via: Option<NodeId>, mechanism: MechanismKind) -> Self {
+        Self { node, via, mechanism, reason: None, is_spared: false, data: None }
+    }
+
+    fn by_mechanism(node: NodeId, via: NodeId, reached: &Reached, is_spared: bool) -> Self {
+        let (reason, data) = (Some(reached.reason.clone()), reached.data.clone());
+        Self { reason, is_spared, data, ..Self::new(node, Some(via), reached.mechanism) }
+    }
+}
+
+pub(super) struct Listing {
+    pub(super) effects: Vec<Effect>,
+    /// Some removal reaches beyond what kin can see.
+    pub(super) is_incomplete: bool,
+}
+
+pub(super) fn list(model: &mut Model<'_>, verdicts: &[Verdict], subjects: &[NodeId]) -> Listing {
+    let mut listing = Listing { effects: Vec::new(), is_incomplete: false };
+    let mut is_listed = vec![false; verdicts.len()];
+    let mut causes: VecDeque<_> =
+        subjects.iter().map(|&node| Arrival::new(node, None, MechanismKind::Subject)).collect();
+    // A node hangs below what caused its deletion, and below anything else only if that is never listed.
+    let mut others = VecDeque::new();
+    while let Some(arrival) = causes.pop_front().or_else(|| others.pop_front()) {
+        let node = arrival.node;
+        if std::mem::replace(&mut is_listed[node], true) {
+            continue;
+        }
+        let effect = effect(model, verdicts, arrival);
+        if effect.fate.may_go() {
+            let removal = &model.steps(node).removal;
+            listing.is_incomplete |= removal.is_incomplete;
+            removal.warnings.iter().for_each(|warning| model.context.view.warn(warning.clone()));
+            for next in arrivals_from(model, node).into_iter().filter(|next| !is_listed[next.node]) {
+                let is_cause = !next.is_spared && verdicts[next.node].cause == Some(node);
+                if is_cause { &mut causes } else { &mut others }.push_back(next);
+            }
+        }
+        listing.effects.push(effect);
+    }
+    listing.effects.sort_unstable_by(|a, b| a.object.cmp(&b.object));
+    listing
+}
+
+fn arrivals_from(model: &mut Model<'_>, node: NodeId) -> Vec<Arrival> {
+    let (steps, dependents) = (model.steps(node), model.dependents(node));
+    let takes = steps.removal.takes.iter().zip(&steps.takes);
+    let spares = steps.removal.spares.iter().zip(&steps.spares);
+    let owned =
+        dependents.iter().map(|&edge| Arrival::new(model.edge(edge).dependent, Some(node), MechanismKind::Owner));
+    (takes.map(|(take, &target)| Arrival::by_mechanism(target, node, &take.reached, false)))
+        .chain(owned)
+        .chain(spares.map(|(spare, &target)| Arrival::by_mechanism(target, node, spare, true)))
+        .collect()
+}
+
+fn effect(model: &mut Model<'_>, verdicts: &[Verdict], arrival: Arrival) -> Effect {
+    let verdict = &verdicts[arrival.node];
+    let fate = verdict.fate();
+    let steps = (fate.may_go() || fate == Fate::Refused).then(|| model.steps(arrival.node));
+    let explainer = Explainer { model, verdicts, arrival: &arrival, steps: steps.as_deref() };
+    let own_data = steps.as_ref().filter(|_| fate.may_go()).and_then(|steps| steps.removal.data.clone());
+    let data = own_data.or(arrival.data.as_deref().filter(|_| arrival.is_spared || fate.may_go()).map(String::from));
+    let record = model.object(arrival.node).clone();
+    Effect {
+        object: record.id.clone(),
+        fate,
+        outcomes: verdict.outcomes(),
+        reason: explainer.reason(),
+        via: arrival.via.map(|via| model.object(via).id.clone()),
+        mechanism: arrival.mechanism,
+        finalizers: explainer.finalizers(),
+        recreated_by: None,
+        recreation_assumed: false,
+        data_loss: data.is_some(),
+        data,
+        record,
+    }
+}

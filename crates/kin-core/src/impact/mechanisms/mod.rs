@@ -1,0 +1,21 @@
+//! Every way, other than garbage collection, in which one deletion leads to another.
+
+mod builtin;
+mod definition;
+mod external;
+mod namespace;
+mod volume;
+mod workload;
+
+use super::mechanism::Mechanism;
+pub(super) use workload::{has_finished, is_scaled_to_zero};
+
+/// Where several would recreate an object, the first that survives is named.
+pub(super) static MECHANISMS: &[&dyn Mechanism] = &[
+    &namespace::Namespaces,
+    &definition::Definitions,
+    &volume::Volumes,
+    &builtin::BuiltinControllers,
+    &workload::Workloads,
+    &external::ExternalResources,
+];

@@ -1,0 +1,76 @@
+//! Runs a deletion in several worlds. A fate is certain only where they all agree.
+
+use super::model::{Model, NodeId};
+use super::world::{Because, Outcome, World};
+use super::{Cascade, Fate};
+
+/// Small deletions get the most worlds. The fewest keep the cost linear, and still include every extreme order.
+const MOST_WORLDS: usize = 256;
+const FEWEST_WORLDS: usize = 12;
+const TASK_BUDGET: usize = 1_000_000;
+
+#[derive(Clone, Default)]
+pub(super) struct Verdict {
+    /// Each fate that some world gave, sorted.
+    fates: Vec<Fate>,
+    /// In how many worlds it was met.
+    worlds: usize,
+    pub(super) cause: Option<NodeId>,
+    pub(super) because: Option<Because>,
+    pub(super) doubt: Option<Because>,
+}
+
+impl Verdict {
+    pub(super) fn fate(&self) -> Fate {
+        match self.fates[..] {
+            [] => Fate::Kept,
+            [only] => only,
+            // It stays either way, and the most telling reason sorts first.
+            [first, ..] if !first.may_go() => first,
+            _ => Fate::Possible,
+        }
+    }
+
+    pub(super) fn outcomes(&self) -> Vec<Fate> {
+        if self.fate() == Fate::Possible { self.fates.clone() } else { Vec::new() }
+    }
+
+    fn add_fate(&mut self, fate: Fate) {
+        if let Err(at) = self.fates.binary_search(&fate) {
+            self.fates.insert(at, fate);
+        }
+    }
+
+    fn add(&mut self, outcome: Outcome) {
+        self.add_fate(outcome.fate);
+        self.worlds += 1;
+        self.cause = self.cause.or(outcome.cause);
+        self.because = self.because.or(outcome.because);
+        self.doubt = self.doubt.or(outcome.doubt);
+    }
+}
+
+/// The verdict of each node of the model.
+pub(super) fn simulate(model: &mut Model<'_>, subjects: &[NodeId], policy: Cascade) -> Vec<Verdict> {
+    let (mut verdicts, mut worlds, mut spent) = (Vec::new(), 0, 0);
+    loop {
+        let run = World::run(model, worlds, subjects, policy);
+        worlds += 1;
+        spent += run.cost;
+        verdicts.resize_with(model.len(), Verdict::default);
+        for (verdict, outcome) in verdicts.iter_mut().zip(run.outcomes) {
+            outcome.into_iter().for_each(|outcome| verdict.add(outcome));
+        }
+        let is_settled = worlds == 1 && !run.is_open;
+        let is_enough = worlds == MOST_WORLDS || (worlds >= FEWEST_WORLDS && spent >= TASK_BUDGET);
+        if is_settled || is_enough || model.context.view.is_waiting() {
+            break;
+        }
+    }
+    for (node, verdict) in verdicts.iter_mut().enumerate() {
+        if verdict.worlds < worlds && model.object(node).deleted.is_none() {
+            verdict.add_fate(Fate::Kept);
+        }
+    }
+    verdicts
+}

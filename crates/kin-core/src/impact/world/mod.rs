@@ -1,0 +1,137 @@
+//! One way in which a deletion can play out: first until Kubernetes has settled, then with every foreign finalizer
+//! released.
+
+mod collector;
+mod outcome;
+mod schedule;
+mod termination;
+
+use super::Cascade;
+use super::model::{Model, NodeId};
+pub(super) use outcome::{Because, Outcome};
+use schedule::{Schedule, Task};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Life {
+    /// This world has not come across it.
+    #[default]
+    Unmet,
+    Alive,
+    Terminating,
+    Gone,
+}
+
+#[derive(Clone, Default)]
+struct State {
+    life: Life,
+    /// Its `orphan` or `foregroundDeletion` finalizer.
+    finalizer: Option<Cascade>,
+    /// The node whose deletion led to its own.
+    cause: Option<NodeId>,
+    /// Why the collector left it alone.
+    because: Option<Because>,
+    doubt: Option<Because>,
+    is_refused: bool,
+    is_orphaned: bool,
+    is_queued: bool,
+    /// Its removal's holds and takes are under way.
+    has_begun: bool,
+    is_released: bool,
+    may_strand: bool,
+    /// Its blocking dependents, counted while it is deleted in the foreground.
+    blockers: usize,
+    /// The first of its takes that has not been made, and how many of the others it still waits for.
+    next_take: usize,
+    awaited: usize,
+    /// The indexes of its holds that apply in this world.
+    holds: Vec<usize>,
+    /// The nodes that wait for it, each with whether that is for a take.
+    waiters: Vec<(NodeId, bool)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct EdgeState {
+    is_stripped: bool,
+    is_unblocked: bool,
+}
+
+pub(super) struct World<'m, 'v> {
+    model: &'m mut Model<'v>,
+    schedule: Schedule,
+    states: Vec<State>,
+    edges: Vec<EdgeState>,
+    is_releasing: bool,
+    is_open: bool,
+}
+
+pub(super) struct Run {
+    /// By node. `None` for one that this world did not come across.
+    pub(super) outcomes: Vec<Option<Outcome>>,
+    /// Another order, or another answer to an open question, might end differently.
+    pub(super) is_open: bool,
+    pub(super) cost: usize,
+}
+
+impl<'m, 'v> World<'m, 'v> {
+    pub(super) fn run(model: &'m mut Model<'v>, number: usize, subjects: &[NodeId], policy: Cascade) -> Run {
+        let schedule = Schedule::new(number);
+        let mut world =
+            Self { model, schedule, states: Vec::new(), edges: Vec::new(), is_releasing: false, is_open: false };
+        for &subject in subjects {
+            world.schedule.push(subject, Task::Request { policy: Some(policy), cause: None });
+        }
+        world.settle();
+        let settled = world.survey();
+        world.is_releasing = true;
+        for (node, _) in settled.iter().enumerate().filter(|(_, (life, _))| *life == Life::Terminating) {
+            world.schedule.push(node, Task::Release);
+        }
+        world.settle();
+        Run { outcomes: world.outcomes(&settled), is_open: world.is_open, cost: world.schedule.tasks_done() }
+    }
+
+    fn settle(&mut self) {
+        while let Some((node, task)) = self.schedule.pop() {
+            self.meet(node);
+            match task {
+                Task::Request { policy, cause } => self.delete(node, policy, cause),
+                Task::Collect { cause } => self.collect(node, cause),
+                Task::Orphan => self.orphan_dependents(node),
+                Task::Unblock => self.unblock(node),
+                Task::Resume => self.proceed(node),
+                Task::Release => {
+                    self.states[node].is_released = true;
+                    self.proceed(node);
+                }
+            }
+        }
+    }
+
+    /// Brings a node into this world as the cluster has it, with whatever is already under way for it.
+    fn meet(&mut self, node: NodeId) -> Life {
+        if node >= self.states.len() {
+            self.states.resize_with(self.model.len(), State::default);
+        }
+        if self.states[node].life == Life::Unmet {
+            let has_owners = !self.model.owners(node).is_empty();
+            self.edges.resize(self.model.edge_count(), EdgeState::default());
+            self.states[node].finalizer = Some(self.model.own_policy(node)).filter(|own| *own != Cascade::Background);
+            if self.model.object(node).deleted.is_some() {
+                self.states[node].life = Life::Terminating;
+                self.schedule.push(node, Task::Resume);
+            } else {
+                self.states[node].life = Life::Alive;
+                // It may be doomed already, and an owner that is cannot save anything.
+                if has_owners {
+                    self.enqueue(node, None);
+                }
+            }
+        }
+        self.states[node].life
+    }
+
+    fn decide(&mut self, question: usize) -> bool {
+        self.is_open = true;
+        self.schedule.decide(question)
+    }
+}

@@ -1,0 +1,193 @@
+//! Puts each obstacle into words, with the safe next step and, where there is one, the forcible one and its price.
+
+use std::borrow::Cow;
+
+use serde_json::json;
+
+use super::{Blocker, LastResort, Obstacle};
+use crate::extract::kept::{CONVERSION_NAMESPACE, CONVERSION_SERVICE, NODE_NAME, writer_of};
+use crate::impact::mechanism::Hold;
+use crate::impact::model::FOREGROUND_FINALIZER;
+use crate::{Lookup, Object, Ref, Str, View, kinds};
+
+const NAMED_OF_A_CYCLE: usize = 5;
+
+pub(super) struct Adviser<'a> {
+    pub(super) view: &'a View<'a>,
+    /// The terminating object that is being examined.
+    pub(super) waiter: &'a Object,
+    pub(super) subject: &'a Ref,
+}
+
+impl Adviser<'_> {
+    pub(super) fn blocker(&self, object: &Object, obstacle: Obstacle, reason: String, next_step: String) -> Blocker {
+        Blocker {
+            object: object.id.clone(),
+            obstacle,
+            finalizer: None,
+            added_by: None,
+            since: object.deleted.or(self.waiter.deleted),
+            reason,
+            next_step,
+            last_resort: None,
+            blocks: self.subject.clone(),
+        }
+    }
+
+    pub(super) fn finalizer(&self, finalizer: &Str) -> Blocker {
+        let object = self.waiter;
+        let facts = self.view.facts(object).unwrap_or_default();
+        let added_by = facts.values.get(&writer_of(finalizer)).map(Str::from);
+        let mut reason = format!("finalizer {finalizer} has not been released");
+        let failing =
+            facts.conditions.iter().find(|condition| condition.status == "False" && !condition.reason.is_empty());
+        if let Some(condition) = failing.filter(|_| !object.id.is(&kinds::NAMESPACE)) {
+            reason += &format!("; its condition {} is False ({})", condition.name, condition.reason);
+        }
+        let controller =
+            added_by.as_ref().map_or("its controller".into(), |name| format!("its controller (perhaps {name})"));
+        let next_step = format!("make sure that {controller} is running, reinstall it if need be, and read its log");
+        let last_resort = self.release(object, finalizer);
+        let blocker = self.blocker(object, Obstacle::Finalizer, reason, next_step);
+        Blocker { finalizer: Some(finalizer.clone()), added_by, last_resort, ..blocker }
+    }
+
+    /// The patch tests what it removes, so it cannot take another finalizer if the list has changed.
+    fn release(&self, object: &Object, finalizer: &str) -> Option<LastResort> {
+        let path = format!("/metadata/finalizers/{}", object.finalizers.iter().position(|own| own == finalizer)?);
+        let patch = json!([{"op": "test", "path": path, "value": finalizer}, {"op": "remove", "path": path}]);
+        let leaks = if finalizer == "service.kubernetes.io/load-balancer-cleanup" {
+            "the cloud load balancer stays, and is still billed".into()
+        } else {
+            format!("whatever {finalizer} cleans up, in the cluster or outside it, stays with nothing to track it")
+        };
+        let command = format!("{} --type=json -p {}", self.kubectl("patch", &object.id), quoted(&patch.to_string()));
+        Some(LastResort { command, leaks })
+    }
+
+    pub(super) fn hold(&self, hold: &Hold) -> Blocker {
+        let holder = hold.by.as_deref().unwrap_or(self.waiter);
+        let obstacle = if holder.id.is(&kinds::API_SERVICE) { Obstacle::UnavailableApi } else { Obstacle::InUse };
+        let reason = format!("{} cannot go: {}", self.waiter.id, hold.reason);
+        Blocker {
+            finalizer: Some(hold.finalizer.clone()),
+            ..self.blocker(holder, obstacle, reason, hold.next_step.clone())
+        }
+    }
+
+    pub(super) fn bad_reference(&self, dependent: &Object, fault: &str) -> Blocker {
+        let reason = format!(
+            "it blocks the foreground deletion of {}, and the collector cannot delete it: {fault}",
+            self.waiter.id
+        );
+        let next_step = format!(
+            "correct its ownerReferences ({}), or delete it yourself if it should go",
+            self.kubectl("edit", &dependent.id)
+        );
+        self.blocker(dependent, Obstacle::BadReference, reason, next_step)
+    }
+
+    /// Something that the waiter needs gone, and that is not even terminating.
+    pub(super) fn not_deleted(&self, object: &Object, refusal: Option<&str>) -> Blocker {
+        let waiter = &self.waiter.id;
+        if let Some(refusal) = refusal {
+            let next_step = format!("detach it from {waiter}: remove the ownerReference or mark that ties it there");
+            self.blocker(object, Obstacle::Refused, format!("{waiter} waits for it, and {refusal}"), next_step)
+        } else if object.created > self.waiter.deleted {
+            let writer = object.writers.first().map_or(String::new(), |writer| format!(" (field manager {writer})"));
+            let reason = format!("it was created after {waiter} was deleted, so something{writer} is recreating it");
+            let next_step = format!(
+                "stop the controller that recreates it, or stop waiting with {} --cascade=background",
+                self.kubectl("delete", waiter)
+            );
+            self.blocker(object, Obstacle::Recreated, reason, next_step)
+        } else {
+            let next_step = format!(
+                "wait a moment; if it stays, see whether a webhook refuses ({} --dry-run=server) and whether the \
+                 controller is running",
+                self.kubectl("delete", &object.id)
+            );
+            self.blocker(
+                object,
+                Obstacle::Pending,
+                format!("{waiter} waits for it, and it has not been deleted yet"),
+                next_step,
+            )
+        }
+    }
+
+    pub(super) fn deadlock(&self, members: &[&Object]) -> Blocker {
+        let mut names: Vec<String> =
+            members.iter().take(NAMED_OF_A_CYCLE).map(|member| member.id.to_string()).collect();
+        names.extend((members.len() > NAMED_OF_A_CYCLE).then(|| "…".into()));
+        let reason = format!("deadlock: {} waits for {}", names.join(" waits for "), names[0]);
+        let loosest = members.iter().find(|member| member.has_finalizer(FOREGROUND_FINALIZER)).unwrap_or(&members[0]);
+        let next_step = format!(
+            "stop the wait, which skips no cleanup: {} --cascade=background",
+            self.kubectl("delete", &loosest.id)
+        );
+        let finalizer = loosest.has_finalizer(FOREGROUND_FINALIZER).then(|| FOREGROUND_FINALIZER.into());
+        Blocker { finalizer, ..self.blocker(loosest, Obstacle::Deadlock, reason, next_step) }
+    }
+
+    /// `None` when the CRD has no conversion webhook.
+    pub(super) fn conversion_webhook(&self, definition: &Object) -> Option<Blocker> {
+        let facts = self.view.facts(definition)?;
+        let service = kinds::SERVICE.at(facts.values.get(CONVERSION_NAMESPACE)?, facts.values.get(CONVERSION_SERVICE)?);
+        let state = if matches!(self.view.get(&service), Lookup::Absent) { "no longer exists" } else { "may be down" };
+        let reason = format!("its instances cannot be listed, and its conversion webhook, {service}, {state}");
+        let next_step = format!("bring back the server behind {service}");
+        Some(self.blocker(definition, Obstacle::ConversionWebhook, reason, next_step))
+    }
+
+    pub(super) fn nothing_in_the_way(&self, has_seen_all: bool) -> Blocker {
+        let object = self.waiter;
+        if object.id.is(&kinds::POD) && object.finalizers.is_empty() {
+            return self.kubelet();
+        }
+        let (obstacle, reason, next_step) = if has_seen_all {
+            let next_step = "wait a moment; if it stays, check that kube-controller-manager, or the controller behind \
+                             the finalizer, is running";
+            (Obstacle::Pending, "nothing is left in its way, and its controller has yet to let it go", next_step)
+        } else {
+            let next_step = "ask again with the rights, or the files, that cover what was not seen";
+            (Obstacle::Unseen, "nothing that kin could see is in its way", next_step)
+        };
+        let blocker = self.blocker(object, obstacle, reason.into(), next_step.into());
+        Blocker { finalizer: object.finalizers.first().cloned(), ..blocker }
+    }
+
+    fn kubelet(&self) -> Blocker {
+        let pod = self.waiter;
+        let facts = self.view.facts(pod).unwrap_or_default();
+        let node = facts.values.get(NODE_NAME).map_or("its Node".into(), |name| format!("Node {name}"));
+        let reason = format!("the kubelet on {node} has not confirmed that its containers have stopped");
+        let next_step = format!(
+            "let its grace period pass, then check that {node} is up; if that machine is gone for good, delete the Node"
+        );
+        let last_resort = LastResort {
+            command: format!("{} --force --grace-period=0", self.kubectl("delete", &pod.id)),
+            leaks: "its containers may go on running and writing to their volumes, beside any replacement".into(),
+        };
+        Blocker { last_resort: Some(last_resort), ..self.blocker(pod, Obstacle::Kubelet, reason, next_step) }
+    }
+
+    /// A command that names the cluster that answered, so that it cannot hit another one.
+    fn kubectl(&self, verb: &str, id: &Ref) -> String {
+        let mut command =
+            format!("kubectl {verb} {}", quoted(&format!("{}/{}", id.kind.to_string().to_lowercase(), id.name)));
+        if !id.namespace.is_empty() {
+            command += &format!(" -n {}", quoted(&id.namespace));
+        }
+        if let Some(context) = &self.view.origin().context {
+            command += &format!(" --context {}", quoted(context));
+        }
+        command
+    }
+}
+
+/// One word for a POSIX shell.
+fn quoted(text: &str) -> Cow<'_, str> {
+    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:@".contains(letter));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")).into() }
+}

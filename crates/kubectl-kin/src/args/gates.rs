@@ -1,0 +1,46 @@
+//! The flags that soften a gate, and what a tripped one does.
+
+use std::io::read_to_string;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use kin_core::{Exceptions, Gates};
+
+use crate::exit::Outcome;
+use crate::output::complain;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub(crate) struct GateArgs {
+    /// Exit 3 if more than this many objects go or may go
+    #[arg(long, value_name = "N", help_heading = "Gates")]
+    max_deleted: Option<usize>,
+    /// Reviewed objects that trip no gate, one a line: KIND/NAME [-n NAMESPACE]
+    #[arg(long, value_name = "FILE", help_heading = "Gates")]
+    except: Option<PathBuf>,
+    /// Pass a gate that cannot be decided because something could not be seen
+    #[arg(long, help_heading = "Gates")]
+    allow_unknown: bool,
+}
+
+impl GateArgs {
+    /// Everything but the conditions of `--fail-on`, which differ by command.
+    pub(crate) fn load(&self, session: &Session) -> Result<Gates> {
+        let mut gates = Gates::default();
+        gates.max_deleted = self.max_deleted;
+        gates.allow_unknown = self.allow_unknown;
+        if let Some(path) = &self.except {
+            let place = || path.display().to_string();
+            let text = kin_source::open_text(path).and_then(read_to_string).with_context(place)?;
+            gates.except =
+                Exceptions::parse(&text, &session.source.graph().catalog, &session.scope).with_context(place)?;
+        }
+        Ok(gates)
+    }
+
+    /// Says which gates tripped. A subject that is not present is the graver fault.
+    pub(crate) fn report(tripped: &[String], so_far: Outcome) -> Outcome {
+        tripped.iter().for_each(|why| complain("gate", why));
+        if so_far == Outcome::Answered && !tripped.is_empty() { Outcome::GateTripped } else { so_far }
+    }
+}

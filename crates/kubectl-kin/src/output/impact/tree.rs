@@ -1,0 +1,131 @@
+//! Each effect below the one through which it is reached, with its fate and reason.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use anstyle::Style;
+use kin_core::{Effect, Fate, Impact, Ref};
+
+use crate::output::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, paint};
+use crate::output::tree::branches;
+use crate::output::{Names, table};
+
+/// Runs of like siblings up to this long are shown whole.
+const MAX_RUN: usize = 6;
+const SHOWN_OF_A_RUN: usize = 3;
+
+enum Row {
+    Effect(usize),
+    /// The first of the siblings that it stands for, their number, and how many objects are below them.
+    Folded {
+        first: usize,
+        siblings: usize,
+        below: usize,
+    },
+}
+
+struct Forest<'a> {
+    effects: &'a [Effect],
+    roots: Vec<usize>,
+    children: Vec<Vec<usize>>,
+    /// How many effects are at or below each.
+    sizes: Vec<usize>,
+    /// Data is lost at or below it, so it comes first and is never folded.
+    is_grave: Vec<bool>,
+}
+
+impl<'a> Forest<'a> {
+    fn of(effects: &'a [Effect]) -> Self {
+        let index: HashMap<&Ref, usize> = effects.iter().enumerate().map(|(at, effect)| (&effect.object, at)).collect();
+        let parent = |at: usize| effects[at].via.as_ref().and_then(|via| index.get(via).copied());
+        let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); effects.len()]);
+        for at in 0..effects.len() {
+            parent(at).map_or(&mut roots, |parent| &mut children[parent]).push(at);
+        }
+        let mut downward = roots.clone();
+        let mut next = 0;
+        while let Some(&at) = downward.get(next) {
+            downward.extend(&children[at]);
+            next += 1;
+        }
+        let mut sizes = vec![1; effects.len()];
+        let mut is_grave: Vec<bool> = effects.iter().map(|effect| effect.data_loss).collect();
+        for (at, parent) in downward.into_iter().rev().filter_map(|at| Some((at, parent(at)?))) {
+            sizes[parent] += sizes[at];
+            is_grave[parent] |= is_grave[at];
+        }
+        Self { effects, roots, children, sizes, is_grave }
+    }
+
+    fn rows(&self, unfolded: bool) -> Vec<(usize, Row)> {
+        let mut rows = Vec::new();
+        let mut stack: Vec<_> = self.level(&self.roots, unfolded).into_iter().rev().map(|row| (0, row)).collect();
+        while let Some((depth, row)) = stack.pop() {
+            if let Row::Effect(at) = row {
+                stack.extend(self.level(&self.children[at], unfolded).into_iter().rev().map(|row| (depth + 1, row)));
+            }
+            rows.push((depth, row));
+        }
+        rows
+    }
+
+    fn level(&self, siblings: &[usize], unfolded: bool) -> Vec<Row> {
+        let likeness = |&at: &usize| (!self.is_grave[at], &self.effects[at].object.kind.kind, self.effects[at].fate);
+        let mut siblings = siblings.to_vec();
+        siblings.sort_by_key(likeness);
+        let mut rows = Vec::new();
+        for run in siblings.chunk_by(|a, b| likeness(a) == likeness(b)) {
+            let is_whole = unfolded || run.len() <= MAX_RUN || self.is_grave[run[0]];
+            let (shown, folded) = run.split_at(if is_whole { run.len() } else { SHOWN_OF_A_RUN });
+            rows.extend(shown.iter().copied().map(Row::Effect));
+            let below = folded.iter().map(|&at| self.sizes[at] - 1).sum();
+            rows.extend(folded.first().map(|&first| Row::Folded { first, siblings: folded.len(), below }));
+        }
+        rows
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, impact: &Impact, names: &Names, unfolded: bool) -> io::Result<()> {
+    let effects = &impact.effects;
+    let rows = Forest::of(effects).rows(unfolded);
+    let depths: Vec<usize> = rows.iter().map(|(depth, _)| *depth).collect();
+    let mut lines = vec![["NAMESPACE", "NAME", "FATE", "WHY"].map(|title| paint(FAINT, title)).to_vec()];
+    for ((_, row), branch) in rows.iter().zip(branches(&depths)) {
+        let branch = paint(FAINT, &branch);
+        lines.push(match *row {
+            Row::Effect(at) => {
+                let object = &effects[at].object;
+                let name = branch + &names.painted(object, &object.namespace);
+                vec![paint(PLAIN, &object.namespace), name, fate(&effects[at]), why(&effects[at], names)]
+            }
+            Row::Folded { first, siblings, below } => {
+                let label = format!("… {siblings} more of kind {}", names.kind(&effects[first].object.kind));
+                let below = if below == 0 { String::new() } else { format!("with {below} below them; ") };
+                let hint = paint(FAINT, &format!("{below}--all shows them"));
+                vec![String::new(), branch + &paint(FAINT, &label), fate(&effects[first]), hint]
+            }
+        });
+    }
+    table::write(out, &lines)
+}
+
+fn fate(effect: &Effect) -> String {
+    let style: Style = match effect.fate {
+        Fate::Deleted => BAD,
+        fate if fate.may_go() => CAUTION,
+        _ => GOOD,
+    };
+    paint(style, effect.fate.as_str())
+}
+
+fn why(effect: &Effect, names: &Names) -> String {
+    let mut why = paint(PLAIN, &effect.reason);
+    if effect.data_loss {
+        why = format!("{} {why}", paint(BAD.bold(), "DATA LOSS:"));
+    }
+    if let Some(by) = &effect.recreated_by {
+        let probably = if effect.recreation_assumed { "probably " } else { "" };
+        why += &paint(GOOD, &format!("; {probably}recreated by {}", names.short(by)));
+    }
+    why
+}

@@ -1,0 +1,143 @@
+//! What a reader must know first: how many go, what is lost for good, what breaks, and what could not be seen.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use kin_core::{Answer, Break, By, Cascade, Effect, Fate, Impact, MechanismKind, Ref};
+
+use crate::output::style::{BAD, CAUTION, GOOD, PLAIN, STRONG, counted, paint};
+use crate::output::{Names, footer, markdown};
+
+const LINES_SHOWN: usize = 8;
+
+/// Writes cluster text for a terminal or for Markdown.
+pub(crate) struct Pen<'a> {
+    pub(crate) names: &'a Names,
+    pub(crate) is_markdown: bool,
+}
+
+impl Pen<'_> {
+    pub(crate) fn name(&self, object: &Ref) -> String {
+        let painted = self.names.painted(object, "");
+        if self.is_markdown { markdown::code(&anstream::adapter::strip_str(&painted).to_string()) } else { painted }
+    }
+
+    pub(crate) fn text(&self, text: &str) -> String {
+        if self.is_markdown { markdown::code(text) } else { paint(PLAIN, text) }
+    }
+}
+
+pub(crate) struct Verdict {
+    pub(crate) headline: String,
+    pub(crate) sections: Vec<Section>,
+}
+
+pub(crate) struct Section {
+    pub(crate) title: &'static str,
+    pub(crate) style: Style,
+    pub(crate) lines: Vec<String>,
+}
+
+impl Verdict {
+    pub(crate) fn of<T>(answer: &Answer<T>, impact: &Impact, pen: &Pen<'_>, unfolded: bool) -> Self {
+        let mut sections = Vec::new();
+        let mut add = |title, style, mut lines: Vec<String>| {
+            if !unfolded && lines.len() > LINES_SHOWN {
+                let hidden = lines.split_off(LINES_SHOWN - 1).len();
+                lines.push(format!("and {hidden} more (--all shows them)"));
+            }
+            sections.extend((!lines.is_empty()).then_some(Section { title, style, lines }));
+        };
+        let breaks = |critical| {
+            let chosen = impact.breaks.iter().filter(|broken| broken.critical == critical && broken.part_of.is_none());
+            chosen.map(|broken| break_line(broken, pen)).collect()
+        };
+        let warnings = answer.warnings.iter().filter(|warning| warning.code != "did_you_mean");
+        add("Lost for good", BAD, losses(impact, pen, true));
+        add("May be lost", BAD, losses(impact, pen, false));
+        add("BREAKS THE CLUSTER", BAD, breaks(true));
+        add("Breaks", BAD, breaks(false));
+        add("Refused", CAUTION, with_reasons(impact, pen, Fate::Refused));
+        add("Never finishes", CAUTION, with_reasons(impact, pen, Fate::Stuck));
+        add("Comes back", GOOD, returns(impact, pen));
+        add("Warning", CAUTION, warnings.map(|warning| pen.text(&warning.message)).collect());
+        add("Not seen", CAUTION, blind_spots(answer, impact, pen));
+        Self { headline: headline(impact, pen), sections }
+    }
+}
+
+fn headline(impact: &Impact, pen: &Pen<'_>) -> String {
+    let subjects: Vec<&Effect> = impact.effects.iter().filter(|e| e.mechanism == MechanismKind::Subject).collect();
+    let what = match subjects[..] {
+        [] => return "Nothing matches, so nothing would be deleted.".into(),
+        [only] => pen.name(&only.object),
+        _ => counted(subjects.len(), "object"),
+    };
+    let mut manner = String::new();
+    if impact.cascade != Cascade::Background {
+        manner += &format!(" with --cascade={}", impact.cascade);
+    }
+    if impact.by != By::Kubectl {
+        manner += &format!(" by {}", impact.by);
+    }
+    let going = impact.effects.iter().filter(|effect| effect.surely_goes()).count();
+    let doubtful = impact.effects.iter().filter(|effect| effect.fate.may_go()).count() - going;
+    let least = if impact.complete { "" } else { "at least " };
+    let mut toll = if going == 0 { "nothing".into() } else { format!("{least}{}", counted(going, "object")) };
+    if doubtful > 0 {
+        toll += &format!(", and perhaps {doubtful} more");
+    }
+    let toll = if pen.is_markdown { toll } else { paint(STRONG, &toll) };
+    format!("Deleting {what}{manner} takes {toll}{}.", breakdown(impact))
+}
+
+/// The count of each fate, unless all are plainly deleted.
+fn breakdown(impact: &Impact) -> String {
+    let mut counts: BTreeMap<Fate, usize> = BTreeMap::new();
+    impact.effects.iter().for_each(|effect| *counts.entry(effect.fate).or_default() += 1);
+    if counts.keys().all(|fate| *fate == Fate::Deleted) {
+        return String::new();
+    }
+    let parts: Vec<String> = counts.iter().map(|(fate, count)| format!("{count} {fate}")).collect();
+    format!(" ({})", parts.join(", "))
+}
+
+fn losses(impact: &Impact, pen: &Pen<'_>, certain: bool) -> Vec<String> {
+    let is_certain = |effect: &Effect| effect.surely_goes() || !effect.fate.may_go();
+    let lost = impact.effects.iter().filter(|effect| effect.data_loss && is_certain(effect) == certain);
+    lost.map(|effect| {
+        format!("{}: {}", pen.name(&effect.object), pen.text(effect.data.as_deref().unwrap_or("its data")))
+    })
+    .collect()
+}
+
+fn break_line(broken: &Break, pen: &Pen<'_>) -> String {
+    format!("{} {} {}", pen.name(&broken.object), pen.text(&broken.how), pen.name(&broken.needs))
+}
+
+fn with_reasons(impact: &Impact, pen: &Pen<'_>, fate: Fate) -> Vec<String> {
+    let chosen = impact.effects.iter().filter(|effect| effect.fate == fate);
+    chosen.map(|effect| format!("{}: {}", pen.name(&effect.object), pen.text(&effect.reason))).collect()
+}
+
+fn returns(impact: &Impact, pen: &Pen<'_>) -> Vec<String> {
+    let mut counts: BTreeMap<(&Ref, bool), usize> = BTreeMap::new();
+    for effect in &impact.effects {
+        if let Some(by) = &effect.recreated_by {
+            *counts.entry((by, effect.recreation_assumed)).or_default() += 1;
+        }
+    }
+    let line = |((by, is_assumed), count)| {
+        let verb = if is_assumed { "probably recreates" } else { "recreates" };
+        format!("{} {verb} {}", pen.name(by), counted(count, "object"))
+    };
+    counts.into_iter().map(line).collect()
+}
+
+fn blind_spots<T>(answer: &Answer<T>, impact: &Impact, pen: &Pen<'_>) -> Vec<String> {
+    let mut lines: Vec<String> = footer::unseen(answer).iter().map(|unseen| pen.text(unseen)).collect();
+    if !impact.complete {
+        lines.push("The fates hold for the objects seen; more may go or break.".into());
+    }
+    lines
+}
