@@ -37,11 +37,13 @@ pub use fields::{
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use impact::{
-    Break, By, Cascade, Effect, Exceptions, ExceptionsError, Fate, Gate, Gates, Impact, ImpactOptions, MechanismKind,
-    impact,
+    Alternative, Break, By, Cascade, Effect, Exceptions, ExceptionsError, Fate, Gate, Gates, Impact, ImpactOptions,
+    MechanismKind, impact,
 };
 pub use links::{Links, LinksError};
-pub use managers::{Evidence, Membership, MembershipState, Presence, Provenance, Tool, Verdict, VerdictState};
+pub use managers::{
+    Evidence, Hub, Membership, MembershipState, Presence, Provenance, Tool, UnknownDestination, Verdict, VerdictState,
+};
 pub use mask::{CopyError, decode_applied, mask_secrets};
 pub use object::{Object, OwnerRef, Pairs, shared};
 pub use plan::{Action, Basis, Conflict, Current, PlannedChange, Probe, ReplaceOrder, Trial, plan_manifests};

@@ -154,7 +154,8 @@ impl Subjects {
             match (kind_named(view, typed), name) {
                 (Some(info), Some(name)) => subjects.extend(self.named(view, info, name, &mut namesakes)?),
                 (Some(info), None) if info.is_tracked() => {
-                    let objects = view.list(&info.kind, self.scope.namespace());
+                    let mut objects = view.list(&info.kind, self.scope.namespace());
+                    objects.extend(view.hub_managers(&info.kind, self.scope.namespace()));
                     subjects.extend(objects.into_iter().filter(selected).map(Subject::present));
                 }
                 (None, None) if view.stacks().is_some() && !typed.contains('.') => {
@@ -195,6 +196,8 @@ impl Subjects {
         let mut namespaces = vec![Str::from(if info.namespaced { self.scope.namespace() } else { "" })];
         if info.namespaced && info.is_tracked() && self.scope.namespace().is_empty() {
             namespaces = namesakes.namespaces(view, &info.kind, name);
+            let on_hub = view.hub_managers(&info.kind, "").into_iter().filter(|manager| manager.id.name == name);
+            namespaces.extend(on_hub.map(|manager| manager.id.namespace.clone()));
             if self.scope == Scope::All || namespaces.is_empty() {
                 namesakes.charge(view, &info.kind);
             }

@@ -93,6 +93,11 @@ impl Source {
         manifest.map_err(|cause| ManifestError { object: object.clone(), cause })
     }
 
+    /// Brings in the managers that a hub has for these objects.
+    pub fn set_hub(&mut self, hub: Arc<kin_core::Hub>) {
+        self.graph.hub = Some(hub);
+    }
+
     /// What has been read so far.
     pub fn graph(&self) -> &Graph {
         &self.graph

@@ -1,12 +1,13 @@
 //! Opens the source that the flags name, and asks it questions with a progress bar.
 
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use kin_core::{Answer, Extractor, Links, Scope, View};
+use kin_core::{Answer, Extractor, Hub, Links, Scope, View};
 use kin_source::{ConnectError, Files, Keep, Progress, Source};
 
 use crate::args::Globals;
@@ -57,12 +58,36 @@ impl Session {
         if !globals.states.is_empty() {
             source.add_state(globals.state()?.clone(), &globals.states);
         }
+        if let Some(hub) = read_hub(globals, &progress).await? {
+            source.set_hub(hub);
+        }
         Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
     }
 
     pub(crate) async fn ask<T>(&mut self, question: impl Fn(&View<'_>) -> Result<T>) -> Result<Answer<T>> {
         with_bar(&self.progress, self.source.ask(question)).await
     }
+}
+
+/// The managers that `--hub` has for this cluster. A path that exists is a dump, and anything else a context.
+pub(crate) async fn read_hub(globals: &Globals, progress: &Arc<Progress>) -> Result<Option<Arc<Hub>>> {
+    let Some(name) = &globals.hub else { return Ok(None) };
+    let extractor = Extractor::new(Arc::default());
+    let mut hub = if Path::new(name).exists() {
+        let mut files = Files::new(vec![name.into()]);
+        files.complete = globals.complete;
+        Source::read(&files, &extractor).context("--hub")?
+    } else if globals.offline {
+        return Err(Usage(format!("--hub {name} is no file, and --offline allows no cluster")).into());
+    } else {
+        let mut connection = globals.connection();
+        (connection.context, connection.consistent) = (Some(name.clone()), true);
+        let connected = with_bar(progress, Source::connect(&connection, extractor, progress.clone())).await;
+        connected.with_context(|| format!("--hub {name} is no file, and as a context it failed"))?
+    };
+    let answer = with_bar(progress, hub.ask(|view| Hub::read(view, &globals.hub_destinations))).await?;
+    answer.warnings.iter().for_each(|warning| crate::output::complain("warning", &format!("hub: {}", warning.message)));
+    Ok(Some(Arc::new(answer.body)))
 }
 
 /// Shows a bar on a terminal once the work has proved slow.

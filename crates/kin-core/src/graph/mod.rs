@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::managers::{Tag, tags};
+use crate::managers::{Hub, Tag, tags};
 use crate::{Catalog, GroupKind, Object, Origin, Ref, Stacks, Str, Uid, Warning};
 pub use coverage::{Coverage, Extent, Place, Reading};
 pub(crate) use index::Index;
@@ -26,6 +26,8 @@ pub struct Graph {
     pub warnings: Vec<Warning>,
     /// The Pulumi and Terraform state that was given beside the objects.
     pub stacks: Option<Arc<dyn Stacks>>,
+    /// The managers of these objects that live in another cluster.
+    pub hub: Option<Arc<Hub>>,
     by_kind: HashMap<GroupKind, HashMap<Str, HashSet<Named>>>,
     by_owner: Index<Uid>,
     /// Managers by what they list, and members by their marks.

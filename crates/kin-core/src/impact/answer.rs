@@ -20,11 +20,25 @@ words!(
 words!(
     /// The command that deletes the subjects.
     By {
+        /// `kubectl delete`, or for a Helm release `helm uninstall`.
         Kubectl = "kubectl",
+        /// `argocd app delete`, which adds the resources finalizer to an Application.
         ArgoCd = "argocd",
+        /// The subjects leave their source, and their managers prune them.
         Prune = "prune",
     }
 );
+
+/// How the outcome differs when another command deletes the subjects.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Alternative {
+    pub by: By,
+    /// What may go as well.
+    pub takes: Vec<Ref>,
+    /// What stays instead.
+    pub spares: Vec<Ref>,
+}
 
 words!(Fate {
     /// Gone once Kubernetes has settled.
@@ -78,6 +92,9 @@ pub struct Impact {
     pub effects: Vec<Effect>,
     /// What stays, but needs something that goes.
     pub breaks: Vec<Break>,
+    /// The other commands that would take something else.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Alternative>,
     /// The subjects that are not present.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Subject>,

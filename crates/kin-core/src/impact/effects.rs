@@ -27,6 +27,11 @@ impl Arrival {
         Self { node, via, mechanism, reason: None, is_spared: false, data: None }
     }
 
+    fn of_subject(model: &mut Model<'_>, node: NodeId) -> Self {
+        let reason = model.steps(node).removal.exemption.clone();
+        Self { is_spared: reason.is_some(), reason, ..Self::new(node, None, MechanismKind::Subject) }
+    }
+
     fn by_mechanism(node: NodeId, via: NodeId, reached: &Reached, is_spared: bool) -> Self {
         let (reason, data) = (Some(reached.reason.clone()), reached.data.clone());
         Self { reason, is_spared, data, ..Self::new(node, Some(via), reached.mechanism) }
@@ -42,8 +47,7 @@ pub(super) struct Listing {
 pub(super) fn list(model: &mut Model<'_>, verdicts: &[Verdict], subjects: &[NodeId]) -> Listing {
     let mut listing = Listing { effects: Vec::new(), is_incomplete: false };
     let mut is_listed = vec![false; verdicts.len()];
-    let mut causes: VecDeque<_> =
-        subjects.iter().map(|&node| Arrival::new(node, None, MechanismKind::Subject)).collect();
+    let mut causes: VecDeque<_> = subjects.iter().map(|&node| Arrival::of_subject(model, node)).collect();
     // A node hangs below what caused its deletion, and below anything else only if that is never listed.
     let mut others = VecDeque::new();
     while let Some(arrival) = causes.pop_front().or_else(|| others.pop_front()) {

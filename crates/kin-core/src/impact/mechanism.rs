@@ -27,6 +27,8 @@ pub(crate) trait Mechanism: Sync {
 pub(crate) struct Removal {
     /// Why the API server rejects the delete.
     pub(crate) refusal: Option<Str>,
+    /// Why the command sends no delete for this subject.
+    pub(crate) exemption: Option<Str>,
     /// The request's propagation policy has no effect.
     pub(crate) ignores_policy: bool,
     /// Nothing names it as owner, so no search for dependents is made.
@@ -47,6 +49,12 @@ pub(crate) struct Removal {
     pub(crate) is_incomplete: bool,
     /// Given only if the deletion does reach this object.
     pub(crate) warnings: Vec<Warning>,
+}
+
+impl Removal {
+    pub(crate) fn add_note(&mut self, note: &str) {
+        self.note = Some(self.note.take().map_or(note.into(), |earlier| format!("{earlier}; {note}").into()));
+    }
 }
 
 /// Another object that a removal concerns.
@@ -134,13 +142,24 @@ pub(crate) type Groups = HashMap<Str, Vec<Arc<Object>>>;
 pub(crate) struct Context<'v> {
     pub(crate) view: &'v View<'v>,
     pub(crate) by: By,
+    /// The policy that the command asks for.
+    pub(crate) cascade: Cascade,
     subjects: HashSet<Ref>,
     groups: RefCell<HashMap<(Place, &'static str), Rc<Groups>>>,
 }
 
 impl<'v> Context<'v> {
     pub(crate) fn new(view: &'v View<'v>, by: By, subjects: HashSet<Ref>) -> Self {
-        Self { view, by, subjects, groups: RefCell::default() }
+        Self { view, by, cascade: Cascade::Background, subjects, groups: RefCell::default() }
+    }
+
+    pub(crate) fn with_cascade(self, cascade: Cascade) -> Self {
+        Self { cascade, ..self }
+    }
+
+    /// The same deletion by another command.
+    pub(crate) fn with_command(&self, by: By) -> Self {
+        Self::new(self.view, by, self.subjects.clone()).with_cascade(self.cascade)
     }
 
     /// The command deletes it directly.

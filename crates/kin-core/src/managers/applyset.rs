@@ -6,7 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
 
-use super::{Claim, Manager, MembershipState, Roster, Tag, Tool};
+use super::removal::{spare_members, take};
+use super::{Claim, Comeback, Manager, MembershipState, Roster, Tag, Tool};
+use crate::impact::mechanism::{Context, Removal};
+use crate::impact::{By, Cascade};
 use crate::view::Area;
 use crate::{GroupKind, Object, Ref, View};
 
@@ -62,6 +65,26 @@ impl Manager for ApplySet {
         }
         let labelled = view.tagged(&Tag::Bears(own_id(parent).unwrap_or("").into()));
         Ok(labelled.iter().map(|member| member.id.clone()).filter(|id| scope.holds(id)).collect())
+    }
+
+    fn remove(&self, context: &Context<'_>, parent: &Object, removal: &mut Removal) {
+        if context.by != By::Prune || !context.is_subject(&parent.id) {
+            return spare_members(
+                context.view,
+                parent,
+                "only kubectl apply --prune deletes an ApplySet's members",
+                removal,
+            );
+        }
+        let Some(membership) = context.view.membership(parent) else { return };
+        removal.is_incomplete |= membership.state != MembershipState::Recorded;
+        removal.note = Some("kin assumes that the whole set is pruned first".into());
+        let members = membership.found.into_iter();
+        removal.takes.extend(members.map(|member| take(member, Cascade::Background, "it is in the ApplySet")));
+    }
+
+    fn comeback(&self, _: &Context<'_>, _: &Object, _: &Object) -> Comeback {
+        Comeback::Only("at the next kubectl apply")
     }
 }
 

@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Claim, Entry, Manager, MemberList, Tool};
+use super::removal::{listed, stall, take};
+use super::{Claim, Comeback, Entry, Manager, MemberList, Tool};
 use crate::extract::{Gathering, at, text};
+use crate::impact::Cascade;
+use crate::impact::mechanism::{Context, Removal, Take};
 use crate::{GroupKind, Object, Ref, View};
 
 const COMPOSITE_FINALIZER: &str = "composite.apiextensions.crossplane.io";
@@ -12,6 +15,9 @@ const CLAIM_FINALIZER: &str = "finalizer.apiextensions.crossplane.io";
 const COMPOSITE_LABEL: &str = "crossplane.io/composite";
 const CLAIM_LABEL: &str = "crossplane.io/claim-name";
 const RESOURCE_NAME_MARK: &str = "crossplane.io/composition-resource-name";
+const PAUSED_MARK: &str = "crossplane.io/paused";
+const IN_USE_LABEL: &str = "crossplane.io/in-use";
+const DELETE_POLICY: &str = "spec.compositeDeletePolicy";
 
 const COMPOSED: [&str; 2] = ["spec.resourceRefs", "spec.crossplane.resourceRefs"];
 const COMPOSITE: &str = "spec.resourceRef";
@@ -26,11 +32,11 @@ impl Manager for Crossplane {
     }
 
     fn marks(&self) -> &'static [&'static str] {
-        &[RESOURCE_NAME_MARK]
+        &[RESOURCE_NAME_MARK, PAUSED_MARK]
     }
 
     fn reads(&self) -> &'static [&'static str] {
-        &[COMPOSED[0], COMPOSED[1], COMPOSITE, "spec.claimRef", "spec.compositionRef", "spec.compositeDeletePolicy"]
+        &[COMPOSED[0], COMPOSED[1], COMPOSITE, "spec.claimRef", "spec.compositionRef", DELETE_POLICY]
     }
 
     fn gather(&self, object: &Object, facts: &mut Gathering<'_>) {
@@ -43,12 +49,13 @@ impl Manager for Crossplane {
         // Other projects have a `resourceRef` too.
         let is_claim = object.has_finalizer(CLAIM_FINALIZER)
             || (at(body, COMPOSITE).is_object()
-                && ["spec.compositionRef", "spec.compositeDeletePolicy"].iter().any(|path| !at(body, path).is_null()));
+                && ["spec.compositionRef", DELETE_POLICY].iter().any(|path| !at(body, path).is_null()));
         if is_composite || composed.is_some() {
             let named = composed.into_iter().flatten().filter(|reference| !text(reference, "name").is_empty());
             facts.members = Some(MemberList::of(named.map(|reference| entry(reference, &object.id.namespace))));
             CLAIM.into_iter().for_each(|path| facts.keep(path));
         } else if is_claim {
+            facts.keep(DELETE_POLICY);
             let bound = Some(at(body, COMPOSITE)).filter(|reference| reference.is_object());
             facts.members = Some(MemberList::of(bound.into_iter().map(|reference| entry(reference, ""))));
         } else {
@@ -86,6 +93,48 @@ impl Manager for Crossplane {
             _ => None,
         };
         claim.map(Claim::verified).into_iter().collect()
+    }
+
+    /// What a composite composes goes by garbage collection. A claim deletes its composite, and cannot orphan it.
+    fn remove(&self, context: &Context<'_>, manager: &Object, removal: &mut Removal) {
+        removal.own_finalizers.extend([COMPOSITE_FINALIZER, CLAIM_FINALIZER].map(Into::into));
+        self.react(context, manager, removal);
+        if context.value(manager, COMPOSITE_LABEL).is_some_and(|role| role == "claim") {
+            let policy = context.value(manager, DELETE_POLICY).and_then(|policy| policy.parse().ok());
+            let policy = policy.unwrap_or(Cascade::Background);
+            let list = context.view.member_list(manager).unwrap_or_else(|| MemberList::unreadable().into());
+            for composite in listed(context.view, &list.entries) {
+                let take = take(composite.object, policy, "it is the claim's composite");
+                removal.takes.push(Take {
+                    is_certain: composite.is_seen,
+                    is_awaited: policy == Cascade::Foreground,
+                    ..take
+                });
+            }
+        }
+        if manager.marks.get(PAUSED_MARK) == Some("true") {
+            stall(removal, format!("Crossplane does nothing while it has annotation {PAUSED_MARK}"));
+        }
+    }
+
+    /// A Usage that is composed beside the object goes first, so only a direct delete is sure to be refused.
+    fn react(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
+        if object.labels.get(IN_USE_LABEL) != Some("true") {
+            return;
+        }
+        let why = "a Crossplane Usage refuses its deletion for as long as that exists";
+        if context.is_subject(&object.id) {
+            removal.refusal = Some(why.into());
+        } else {
+            removal.note = Some(why.into());
+        }
+    }
+
+    fn comeback(&self, _: &Context<'_>, manager: &Object, _: &Object) -> Comeback {
+        match manager.marks.get(PAUSED_MARK) {
+            Some("true") => Comeback::Only("once its manager is no longer paused"),
+            _ => Comeback::ByItself,
+        }
     }
 }
 

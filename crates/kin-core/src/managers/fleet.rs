@@ -2,8 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Claim, Entry, Manager, MemberList, Provenance, Roster, Tag, Tool};
+use super::helm::{self, Uninstall};
+use super::removal::{is_remote, is_true, spare_members, take};
+use super::{Claim, Comeback, Entry, Manager, MemberList, Provenance, Pruning, Roster, Tag, Tool};
 use crate::extract::{Gathering, at, text};
+use crate::impact::Cascade;
+use crate::impact::mechanism::{Context, Removal};
 use crate::{GroupKind, Object, Ref, View, kinds};
 
 static GIT_REPO: GroupKind = GroupKind::known("fleet.cattle.io", "GitRepo");
@@ -13,6 +17,15 @@ static DEPLOYMENT: GroupKind = GroupKind::known("fleet.cattle.io", "BundleDeploy
 /// A BundleDeployment is in the namespace of its cluster. This starts that of the management cluster itself.
 const OWN_CLUSTER: &str = "cluster-fleet-local-local-";
 
+const KEEP: &str = "spec.options.keepResources";
+const DELETE_NAMESPACE: &str = "spec.options.deleteNamespace";
+const CORRECT_DRIFT: &str = "spec.correctDrift.enabled";
+const FINALIZERS: [&str; 3] = [
+    "fleet.cattle.io/gitrepo-finalizer",
+    "fleet.cattle.io/bundle-finalizer",
+    "fleet.cattle.io/bundle-deployment-finalizer",
+];
+
 pub(super) struct Fleet;
 
 impl Manager for Fleet {
@@ -21,12 +34,22 @@ impl Manager for Fleet {
     }
 
     fn reads(&self) -> &'static [&'static str] {
-        &["spec.paths", "spec.repo", "status.commit", "status.release", "status.resources"]
+        &[
+            "spec.paths",
+            "spec.repo",
+            "status.commit",
+            "status.release",
+            "status.resources",
+            KEEP,
+            DELETE_NAMESPACE,
+            CORRECT_DRIFT,
+        ]
     }
 
     fn gather(&self, object: &Object, facts: &mut Gathering<'_>) {
         if object.id.is(&DEPLOYMENT) {
             let list = member_list(facts.body);
+            [KEEP, DELETE_NAMESPACE, CORRECT_DRIFT].into_iter().for_each(|path| facts.keep(path));
             let is_local = object.id.namespace.starts_with(OWN_CLUSTER);
             facts.members = Some(if is_local { list } else { list.remote(object.id.namespace.clone()) });
         } else if object.id.is(&GIT_REPO) {
@@ -63,7 +86,7 @@ impl Manager for Fleet {
         } else {
             view.cover(&DEPLOYMENT, "");
         }
-        Ok(view.claimants(self, manager).iter().map(|member| member.id.clone()).collect())
+        Ok(view.claimants(self, &manager.id).iter().map(|member| member.id.clone()).collect())
     }
 
     fn sources(&self, view: &View<'_>, manager: &Object) -> Vec<Provenance> {
@@ -71,6 +94,57 @@ impl Manager for Fleet {
             Some((maker, _)) => view.get(&maker).found().map(|maker| self.sources(view, &maker)).unwrap_or_default(),
             None => view.member_list(manager).map(|list| list.sources.clone()).unwrap_or_default(),
         }
+    }
+
+    fn remove(&self, context: &Context<'_>, manager: &Object, removal: &mut Removal) {
+        removal.own_finalizers.extend(FINALIZERS.map(Into::into));
+        if manager.id.is(&DEPLOYMENT) {
+            return uninstall(context, manager, removal);
+        }
+        let made = context.view.membership(manager).into_iter().flat_map(|membership| membership.found);
+        removal.takes.extend(made.map(|member| take(member, Cascade::Background, "Fleet deletes it with its maker")));
+    }
+
+    fn comeback(&self, context: &Context<'_>, manager: &Object, _: &Object) -> Comeback {
+        if manager.id.is(&BUNDLE) || is_true(context, manager, CORRECT_DRIFT) {
+            Comeback::ByItself
+        } else {
+            Comeback::Only("at the next commit or forced update")
+        }
+    }
+
+    fn pruning(&self, _: &Context<'_>, _: &Object, member: &Object) -> Pruning {
+        helm::pruning(member)
+    }
+}
+
+fn uninstall(context: &Context<'_>, deployment: &Object, removal: &mut Removal) {
+    let view = context.view;
+    let Some(list) = view.member_list(deployment) else {
+        removal.is_incomplete = true;
+        return;
+    };
+    if is_remote(deployment, &list, removal) {
+        return;
+    } else if is_true(context, deployment, KEEP) || deployment.id.name.starts_with("fleet-agent") {
+        return spare_members(
+            view,
+            deployment,
+            "Fleet keeps it: keepResources is set, or it is Fleet's agent",
+            removal,
+        );
+    }
+    let Some(release) = &list.release else {
+        removal.is_incomplete |= !list.entries.is_empty();
+        return;
+    };
+    Uninstall { inventory: &list.entries, ..Uninstall::of(release) }.describe(view, removal);
+    let name = release.namespace.as_str();
+    let is_exempt = name == "default"
+        || ["kube-", "cattle-fleet-", "fleet-local", "fleet-default"].iter().any(|start| name.starts_with(start));
+    if is_true(context, deployment, DELETE_NAMESPACE) && !is_exempt {
+        let namespace = view.get(&kinds::NAMESPACE.at("", name)).found();
+        removal.takes.extend(namespace.map(|one| take(one, Cascade::Background, "the bundle has deleteNamespace")));
     }
 }
 

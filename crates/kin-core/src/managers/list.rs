@@ -5,18 +5,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{MembershipState, Provenance, Roster};
-use crate::{Object, Ref, Str, View, kinds};
+use crate::{GroupKind, Object, Ref, Str, View, kinds};
 
 /// Which entries have a namespace depends on the catalog, and is settled when the list is read.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct MemberList {
     pub(crate) state: MembershipState,
-    /// A remote list keeps its entries, for the cluster that it applies to.
+    /// Sorted by kind, name and namespace. A remote list keeps its entries, for the cluster that it applies to.
     pub(crate) entries: Vec<Entry>,
     /// What the manager created and does not count as members.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) extras: Vec<Entry>,
-    /// For a remote list, the name or address of its cluster.
+    /// For a remote list, and one brought in from a hub, the name or address of its cluster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) destination: Option<Str>,
     /// For a remote list, the state that it has in its own cluster.
@@ -34,6 +34,9 @@ pub(crate) struct Entry {
     pub(crate) id: Ref,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) role: Option<Role>,
+    /// The manager deletes it only after a person approves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) confirm: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,17 +56,23 @@ pub(crate) enum Role {
 impl Entry {
     /// `None` without a kind and a name.
     pub(crate) fn new(id: Ref, role: Option<Role>) -> Option<Self> {
-        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role })
+        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role, confirm: false })
     }
 }
 
 impl MemberList {
     /// `None` for an entry makes the whole list unreadable: part of a list would pass for all of it.
     pub(crate) fn of(entries: impl Iterator<Item = Option<Entry>>) -> Self {
-        match entries.collect() {
-            Some(entries) => Self { state: MembershipState::Recorded, entries, ..Self::unreadable() },
-            None => Self::unreadable(),
-        }
+        let Some(mut entries) = entries.collect::<Option<Vec<_>>>() else { return Self::unreadable() };
+        entries.sort_by(|a, b| order(&a.id).cmp(&order(&b.id)));
+        Self { state: MembershipState::Recorded, entries, ..Self::unreadable() }
+    }
+
+    /// The entry for an object. One for a cluster-scoped object can have any namespace.
+    pub(crate) fn entry(&self, id: &Ref) -> Option<&Entry> {
+        let found = self.entries.get(self.entries.partition_point(|entry| order(&entry.id) < order(id)))?;
+        let is_in_place = id.namespace.is_empty() || found.id.namespace == id.namespace;
+        (is_in_place && found.id.kind == id.kind && found.id.name == id.name).then_some(found)
     }
 
     pub(crate) fn unreadable() -> Self {
@@ -74,6 +83,10 @@ impl MemberList {
     pub(crate) fn remote(self, destination: Str) -> Self {
         Self { state: MembershipState::Remote, there: Some(self.state), destination: Some(destination), ..self }
     }
+}
+
+fn order(id: &Ref) -> (&GroupKind, &Str, &Str) {
+    (&id.kind, &id.name, &id.namespace)
 }
 
 impl View<'_> {

@@ -68,16 +68,16 @@ impl View<'_> {
         let found = self.without_fetching(|view| match tool {
             Some(_) => view.membership(manager).map(|membership| membership.found).unwrap_or_default(),
             // Any object can own one of wrangler's sets.
-            None => view.claimants(&Rancher, manager),
+            None => view.claimants(&Rancher, &manager.id),
         });
         let members = found.iter().map(|member| member.id.clone()).collect();
         (!found.is_empty()).then(|| Membership { members, found, ..Membership::empty(MembershipState::Recorded) })
     }
 
     /// The objects whose own marks name a manager that keeps no list. Read their places first.
-    pub(super) fn claimants(&self, tool: &dyn Manager, manager: &Object) -> Vec<Arc<Object>> {
-        let mut marked = self.tagged(&Tag::Claims(manager.id.clone()));
-        marked.retain(|object| self.is_claiming(tool, object, &manager.id));
+    pub(super) fn claimants(&self, tool: &dyn Manager, manager: &Ref) -> Vec<Arc<Object>> {
+        let mut marked = self.tagged(&Tag::Claims(manager.clone()));
+        marked.retain(|object| self.is_claiming(tool, object, manager));
         marked
     }
 

@@ -9,11 +9,13 @@ mod crossplane;
 mod fleet;
 mod flux;
 mod helm;
+mod hub;
 mod iac;
 mod list;
 mod membership;
 mod provenance;
 mod rancher;
+mod removal;
 mod stand_ins;
 mod tags;
 mod verdict;
@@ -26,12 +28,16 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use crate::extract::Gathering;
+use crate::impact::mechanism::{Context, Groups, Removal};
 use crate::view::Reach;
 use crate::words::words;
 use crate::{GroupKind, Object, Ref, Str, View};
+pub(crate) use helm::abandoned_release;
+pub use hub::{Hub, UnknownDestination};
 pub(crate) use list::{Entry, MemberList, Role};
 pub use membership::{Membership, MembershipState};
 pub use provenance::Provenance;
+pub(crate) use removal::{Comeback, Pruning, no_protection};
 pub(crate) use tags::{Tag, tags};
 pub use verdict::{Evidence, Presence, Verdict, VerdictState};
 
@@ -120,6 +126,40 @@ pub(crate) trait Manager: Sync {
     fn sources(&self, view: &View<'_>, manager: &Object) -> Vec<Provenance> {
         view.member_list(manager).map(|list| list.sources.clone()).unwrap_or_default()
     }
+
+    /// The objects beside a manager that the tool's rules consult, which must be brought along from a hub.
+    fn settings(&self, _view: &View<'_>, _manager: &Object) -> Vec<Ref> {
+        Vec::new()
+    }
+
+    /// Adds what the tool does when one of its managers is deleted.
+    fn remove(&self, _context: &Context<'_>, _manager: &Object, _removal: &mut Removal) {}
+
+    /// Adds what the tool does when any other object is deleted.
+    fn react(&self, _context: &Context<'_>, _object: &Object, _removal: &mut Removal) {}
+
+    /// How the name of the workload ends that releases the finalizer of managers of a kind.
+    fn controller_of(&self, _kind: &GroupKind) -> Option<&'static str> {
+        None
+    }
+
+    fn comeback(&self, _context: &Context<'_>, _manager: &Object, _member: &Object) -> Comeback {
+        Comeback::Never
+    }
+
+    /// Whether the tool's own controller, which owns the object, makes it again.
+    fn regenerates(&self, _object: &Object) -> bool {
+        false
+    }
+
+    fn pruning(&self, _context: &Context<'_>, _manager: &Object, _member: &Object) -> Pruning {
+        Pruning::Deletes
+    }
+
+    /// The mark with which an object asks the tool not to delete it.
+    fn opt_out(&self, _object: &Object) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The members of a manager, or why they cannot be told.
@@ -151,6 +191,12 @@ pub(crate) fn tool_of(object: &Object) -> Option<&'static dyn Manager> {
     MANAGERS.iter().copied().find(|tool| tool.is_manager(object))
 }
 
+/// The module with the rules for a manager that some evidence names. Any object can own one of wrangler's sets.
+pub(crate) fn rules_for(evidence: &Evidence) -> Option<&'static dyn Manager> {
+    let own = evidence.record.as_deref().and_then(tool_of).filter(|tool| tool.tool() == evidence.tool);
+    own.or_else(|| MANAGERS.iter().copied().find(|tool| tool.tool() == evidence.tool))
+}
+
 /// What a view has worked out about managers, so that a question about many objects does it once.
 #[derive(Default)]
 pub(crate) struct Memo {
@@ -161,6 +207,8 @@ pub(crate) struct Memo {
     /// The verdicts of objects that have dependents.
     inherited: Cache<Ref, Verdict>,
     argo_settings: Cache<Ref, Rc<argocd::Settings>>,
+    /// By the key of the tracking label, or none for the annotation.
+    argo_roots: Cache<Option<Str>, Rc<Groups>>,
     argo_namespace: Cache<(), Str>,
 }
 

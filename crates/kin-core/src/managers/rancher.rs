@@ -2,10 +2,14 @@
 
 use sha1::{Digest, Sha1};
 
-use super::{Claim, Manager, MemberList, Provenance, Roster, Tag, Tool};
+use super::helm::{self, Uninstall};
+use super::removal::{perhaps_take, spare_members, take};
+use super::{Claim, Comeback, Manager, MemberList, Provenance, Pruning, Roster, Tag, Tool};
 use crate::extract::{Gathering, text};
+use crate::impact::Cascade;
+use crate::impact::mechanism::{Context, Removal};
 use crate::view::Area;
-use crate::{GroupKind, Object, Ref, View, kinds};
+use crate::{GroupKind, Lookup, Object, Ref, View, kinds};
 
 static ADDON: GroupKind = GroupKind::known("k3s.cattle.io", "Addon");
 static HELM_CHART: GroupKind = GroupKind::known("helm.cattle.io", "HelmChart");
@@ -17,6 +21,9 @@ const OWNER_KIND: &str = "objectset.rio.cattle.io/owner-gvk";
 const OWNER_NAME: &str = "objectset.rio.cattle.io/owner-name";
 const OWNER_NAMESPACE: &str = "objectset.rio.cattle.io/owner-namespace";
 const MEMBER_KINDS: &str = "addon.k3s.cattle.io/gvks";
+const UNMANAGED: &str = "helmcharts.helm.cattle.io/unmanaged";
+const PRUNE_LABEL: &str = "objectset.rio.cattle.io/prune";
+const CHART_FINALIZER: &str = "wrangler.cattle.io/on-helm-chart-remove";
 
 pub(super) struct Rancher;
 
@@ -26,7 +33,7 @@ impl Manager for Rancher {
     }
 
     fn marks(&self) -> &'static [&'static str] {
-        &[ID, OWNER_KIND, OWNER_NAME, OWNER_NAMESPACE, MEMBER_KINDS]
+        &[ID, OWNER_KIND, OWNER_NAME, OWNER_NAMESPACE, MEMBER_KINDS, UNMANAGED]
     }
 
     fn reads(&self) -> &'static [&'static str] {
@@ -70,18 +77,69 @@ impl Manager for Rancher {
     }
 
     fn roster(&self, view: &View<'_>, manager: &Object) -> Roster {
-        let mut release = None;
+        let mut installed = Vec::new();
         if manager.id.is(&HELM_CHART) {
             view.sweep(&Area::of(&manager.id.namespace));
             view.cover(&CLUSTER_ROLE_BINDING, "");
-            release = view.member_list(manager).and_then(|list| list.release.clone());
+            installed = installed_by(view, manager);
         } else if let Some(kinds) = manager.marks.get(MEMBER_KINDS) {
             kinds.split(';').filter_map(kind).for_each(|kind| view.cover(&kind, ""));
         } else {
             view.sweep(&Area::Everywhere);
         }
-        Ok(view.claimants(self, manager).iter().map(|member| member.id.clone()).chain(release).collect())
+        Ok(view.claimants(self, &manager.id).iter().map(|member| member.id.clone()).chain(installed).collect())
     }
+
+    fn remove(&self, context: &Context<'_>, manager: &Object, removal: &mut Removal) {
+        let view = context.view;
+        if manager.id.is(&ADDON) {
+            return spare_members(view, manager, "k3s deletes an Addon's members only for --disable", removal);
+        }
+        removal.own_finalizers.push(CHART_FINALIZER.into());
+        if !manager.has_finalizer(CHART_FINALIZER) || manager.marks.get(UNMANAGED).is_some() {
+            return spare_members(view, manager, "the HelmChart is unmanaged or has no finalizer", removal);
+        }
+        match view.member_list(manager).and_then(|list| list.release.clone()) {
+            Some(release) => Uninstall::of(&release).describe(view, removal),
+            None => removal.is_incomplete = true,
+        }
+        view.sweep(&Area::of(&manager.id.namespace));
+        view.cover(&CLUSTER_ROLE_BINDING, "");
+        let installer = view.claimants(self, &manager.id).into_iter();
+        removal.takes.extend(installer.map(|part| take(part, Cascade::Background, "it installs the HelmChart")));
+    }
+
+    /// Whether a set goes with its owner is up to the controller that applied it.
+    fn react(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
+        let mut members = context.view.claimants(self, &object.id);
+        members.retain(|member| !member.owners.iter().any(|owner| owner.uid == object.uid));
+        let reason = "it is in an object set of that object, whose controller may delete it";
+        removal.takes.extend(members.into_iter().map(|member| perhaps_take(member, Cascade::Background, reason)));
+    }
+
+    fn comeback(&self, _: &Context<'_>, manager: &Object, _: &Object) -> Comeback {
+        if manager.id.is(&ADDON) {
+            Comeback::Only("when k3s restarts or its file changes")
+        } else {
+            Comeback::Only("when the set is applied again")
+        }
+    }
+
+    fn pruning(&self, _: &Context<'_>, _: &Object, member: &Object) -> Pruning {
+        self.opt_out(member).map_or(Pruning::Deletes, Pruning::Keeps)
+    }
+
+    fn opt_out(&self, object: &Object) -> Option<&'static str> {
+        (object.labels.get(PRUNE_LABEL) == Some("false")).then_some("objectset.rio.cattle.io/prune: false")
+    }
+}
+
+/// A HelmChart's release. Support bundles leave out its records, and then the objects that are marked for it stand in.
+fn installed_by(view: &View<'_>, chart: &Object) -> Vec<Ref> {
+    let Some(release) = view.member_list(chart).and_then(|list| list.release.clone()) else { return Vec::new() };
+    let is_unread = matches!(view.get(&release), Lookup::Unseen(_)) && !view.is_waiting();
+    let marked = if is_unread { helm::marked_for(view, &release) } else { Vec::new() };
+    marked.iter().map(|member| member.id.clone()).chain([release]).collect()
 }
 
 /// A member has the hash label and the annotations that it is the hash of. Copies have one or the other.

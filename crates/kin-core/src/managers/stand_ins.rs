@@ -1,4 +1,4 @@
-//! Managers that are subjects like any other, and no objects of the cluster: Helm releases.
+//! Managers that are subjects like any other, and no objects of the cluster: Helm releases, and a hub's managers.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,7 +10,13 @@ static RELEASE: LazyLock<KindInfo> = LazyLock::new(|| KindInfo::new(kinds::RELEA
 impl<'a> View<'a> {
     /// `None` for the coordinates of an ordinary object.
     pub(crate) fn stand_in(&self, id: &Ref) -> Option<Lookup> {
-        id.is(&kinds::RELEASE).then(|| helm::release(self, id))
+        if id.is(&kinds::RELEASE) {
+            return Some(helm::release(self, id));
+        }
+        let manager = self.on_hub(id)?;
+        // The cluster's own object of that name would win, so its place has to be read.
+        self.apart(|| self.cover(&id.kind, &id.namespace));
+        Some(Lookup::Found(manager.clone()))
     }
 
     /// `None` for an ordinary kind.
@@ -24,6 +30,9 @@ impl<'a> View<'a> {
 
     /// The kind that a user means by a name that no served kind has.
     pub(crate) fn stand_in_kind(&self, typed: &str) -> Option<&'a KindInfo> {
+        if let Some(info) = self.hub().and_then(|hub| hub.managers.catalog.named(typed).first().copied()) {
+            return Some(info);
+        }
         let typed = typed.to_lowercase();
         matches!(typed.strip_suffix(".helm.sh").unwrap_or(&typed), "release" | "releases").then_some(&*RELEASE)
     }

@@ -16,6 +16,10 @@ static REPLICA_SET: GroupKind = GroupKind::known("apps", "ReplicaSet");
 impl View<'_> {
     /// The verdict on the object's own evidence, whatever its ancestors have.
     pub(crate) fn own_verdict(&self, object: &Object) -> Verdict {
+        if self.on_hub(&object.id).is_some() {
+            // Whatever manages it is on the hub too, and was not brought in.
+            return Verdict::bare(VerdictState::Unknown);
+        }
         let (mut managers, reach) = self.tracking(|| self.evidence(object));
         managers.sort_by_key(|found| (!found.listed, !found.claimed, found.object.is_none(), found.tool));
         let state = state(&managers, &reach);
@@ -35,6 +39,7 @@ impl View<'_> {
                 self.cover(kind, "");
                 self.tagged(&Tag::Unread(Place::new(kind, ""))).iter().for_each(|manager| drop(self.facts(manager)));
             }
+            self.hub().inspect(|hub| self.charge(&hub.reach));
             namespace.inspect(|namespace| helm::read_records(self, namespace));
         };
         self.charge(&self.memo.lists_read.get_or(&namespace.map(Into::into), || Rc::new(self.apart(read).1)));
@@ -72,7 +77,7 @@ impl View<'_> {
 
     fn claimed(&self, tool: &dyn Manager, claim: &Claim) -> Evidence {
         let unseen = |presence| Evidence { presence, ..Evidence::new(tool.tool(), claim.manager.clone()) };
-        let evidence = match claim.manager.as_ref().map(|id| self.find_manager(id)) {
+        let evidence = match claim.manager.as_ref().map(|id| self.get_if_served(id)) {
             None => unseen(None),
             Some(Lookup::Found(manager)) => self.present(tool.tool(), manager),
             Some(Lookup::Absent) => unseen(Some(Presence::Absent)),
@@ -80,17 +85,6 @@ impl View<'_> {
             Some(Lookup::Unseen(Blind::Gap(_))) => unseen(Some(Presence::Unknown)),
         };
         Evidence { claimed: true, mark: Some(claim.mark.clone()), ..evidence }
-    }
-
-    /// A manager of a kind that the cluster does not serve is not in it. One in no namespace was searched for already.
-    fn find_manager(&self, id: &Ref) -> Lookup {
-        let is_unplaced = id.namespace.is_empty() && self.catalog().get(&id.kind).is_some_and(|info| info.namespaced);
-        let (lookup, reach) = self.apart(|| if is_unplaced { self.get(id) } else { self.get_confirmed(id, |_| true) });
-        if matches!(&lookup, Lookup::Unseen(Blind::Gap(gap)) if gap.reason == GapReason::KindUnknown) {
-            return Lookup::Absent;
-        }
-        self.charge(&reach);
-        lookup
     }
 
     fn present(&self, tool: Tool, manager: Arc<Object>) -> Evidence {

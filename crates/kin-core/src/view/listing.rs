@@ -59,7 +59,8 @@ impl View<'_> {
 
     /// The objects that managers have filed under a tag, sorted. Cover their places first.
     pub(crate) fn tagged(&self, tag: &Tag) -> Vec<Arc<Object>> {
-        let mut objects = self.visible(self.graph.tagged(tag).chain(self.inquiry.by_tag.get(tag)));
+        let mut objects =
+            self.visible(self.graph.tagged(tag).chain(self.inquiry.by_tag.get(tag)).chain(self.hub_tagged(tag)));
         objects.dedup_by(|a, b| a.id == b.id);
         objects
     }

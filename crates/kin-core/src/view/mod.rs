@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::managers::Memo;
+use crate::managers::{Hub, Memo};
 use crate::{Answer, Catalog, Graph, GroupKind, Origin, Stacks, Str, Warning};
 pub use inquiry::{Fetched, Inquiry, Need, Right};
 pub(crate) use listing::Area;
@@ -56,6 +56,15 @@ impl<'a> View<'a> {
 
     pub fn catalog(&self) -> &'a Catalog {
         &self.graph.catalog
+    }
+
+    pub(crate) fn hub(&self) -> Option<&'a Hub> {
+        self.graph.hub.as_deref()
+    }
+
+    /// The graph has an object there, which the caller may see.
+    pub(crate) fn is_stored(&self, id: &crate::Ref) -> bool {
+        self.graph.get(id).is_some() && self.may_list(&id.kind, &id.namespace)
     }
 
     pub fn origin(&self) -> &'a Origin {

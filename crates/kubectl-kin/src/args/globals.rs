@@ -34,6 +34,12 @@ pub(crate) struct Globals {
     stateful_types: Vec<PathBuf>,
     #[arg(skip)]
     state: OnceCell<Arc<State>>,
+    /// The cluster, or a dump of it, in which Argo CD, Flux or Fleet runs for this one
+    #[arg(long, global = true, value_name = "CONTEXT|FILE", requires = "hub_destinations")]
+    pub(crate) hub: Option<String>,
+    /// What the hub calls this cluster; repeatable
+    #[arg(long = "hub-destination", global = true, value_name = "NAME|URL", requires = "hub")]
+    pub(crate) hub_destinations: Vec<String>,
     /// Use no cluster
     #[arg(long, global = true)]
     pub(crate) offline: bool,

@@ -18,7 +18,7 @@ pub(crate) struct ImpactArgs {
     #[arg(long, value_name = "POLICY", default_value = "background", ignore_case = true)]
     #[arg(value_parser = one_of::<Cascade>(Cascade::WORDS))]
     cascade: Cascade,
-    /// The command that deletes it
+    /// How it is deleted: kubectl delete (for a release, helm uninstall), argocd app delete, or by leaving its source
     #[arg(long, value_name = "COMMAND", default_value = "kubectl", value_parser = one_of::<By>(By::WORDS))]
     by: By,
     #[command(flatten)]

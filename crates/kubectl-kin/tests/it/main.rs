@@ -7,6 +7,7 @@ mod kubeconfig;
 mod limits;
 mod lint;
 mod live;
+mod managers;
 mod ownership;
 mod rendering;
 mod subjects;

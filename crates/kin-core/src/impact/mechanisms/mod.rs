@@ -3,11 +3,13 @@
 mod builtin;
 mod definition;
 mod external;
+mod manager;
 mod namespace;
 mod volume;
 mod workload;
 
 use super::mechanism::Mechanism;
+pub(super) use manager::Managers;
 pub(super) use workload::{has_finished, is_scaled_to_zero};
 
 /// Where several would recreate an object, the first that survives is named.
@@ -16,6 +18,7 @@ pub(super) static MECHANISMS: &[&dyn Mechanism] = &[
     &definition::Definitions,
     &volume::Volumes,
     &builtin::BuiltinControllers,
+    &Managers,
     &workload::Workloads,
     &external::ExternalResources,
 ];

@@ -5,14 +5,32 @@ use serde_json::Value;
 use crate::extract::{Gathering, at, text};
 use crate::managers::provenance::address;
 use crate::managers::{Entry, MemberList, Provenance, Role};
-use crate::{GroupKind, Object, Str, View};
+use crate::{Facts, GroupKind, Object, Str, View};
 
 pub(super) const CONTROLLER_NAMESPACE: &str = "status.controllerNamespace";
+pub(super) const PROJECT_NAME: &str = "spec.project";
+pub(super) const AUTOMATED: &str = "spec.syncPolicy.automated.enabled";
+pub(super) const AUTO_PRUNE: &str = "spec.syncPolicy.automated.prune";
+pub(super) const SELF_HEAL: &str = "spec.syncPolicy.automated.selfHeal";
+pub(super) const SYNC_OPTIONS: &str = "spec.syncPolicy.syncOptions";
+pub(super) const SYNC_PHASE: &str = "status.operationState.phase";
+/// Kept, with no value, of an Application whose destination has both a server and a name, or neither.
+const NO_DESTINATION: &str = "spec.destination.invalid";
+
+pub(super) const OWN_NAME: &str = "in-cluster";
 pub(super) const OWN_CLUSTER: &str = "https://kubernetes.default.svc";
 
 pub(super) fn gather(facts: &mut Gathering<'_>) {
     facts.members = Some(MemberList { sources: sources(facts.body), ..member_list(facts.body) });
-    facts.keep(CONTROLLER_NAMESPACE);
+    let kept = [CONTROLLER_NAMESPACE, PROJECT_NAME, AUTOMATED, AUTO_PRUNE, SELF_HEAL, SYNC_OPTIONS, SYNC_PHASE];
+    kept.into_iter().for_each(|path| facts.keep(path));
+    if text(facts.body, "spec.destination.server").is_empty() == text(facts.body, "spec.destination.name").is_empty() {
+        facts.values.push((NO_DESTINATION.into(), Str::default()));
+    }
+}
+
+pub(super) fn has_destination(facts: &Facts) -> bool {
+    facts.values.get(NO_DESTINATION).is_none()
 }
 
 /// The namespace of the Argo CD that runs an Application. Before 2.8 it is not recorded, and nearly always the same.
@@ -30,7 +48,7 @@ fn member_list(application: &Value) -> MemberList {
         _ => MemberList::unreadable(),
     };
     match (text(destination, "server").trim_end_matches('/'), text(destination, "name")) {
-        (OWN_CLUSTER, "") | ("", "in-cluster") => list,
+        (OWN_CLUSTER, "") | ("", OWN_NAME) => list,
         ("", "") => MemberList::unreadable(),
         (server, "") => list.remote(address(server).unwrap_or_default()),
         ("", name) => list.remote(name.into()),
@@ -43,7 +61,8 @@ fn entry(resource: &Value, default_namespace: &str) -> Option<Entry> {
     let namespace = Some(text(resource, "namespace")).filter(|own| !own.is_empty()).unwrap_or(default_namespace);
     let id = GroupKind::new(text(resource, "group"), text(resource, "kind")).at(namespace, text(resource, "name"));
     let is = |flag: &str| resource[flag] == true;
-    Entry::new(id, is("hook").then_some(Role::Hook).or(is("requiresPruning").then_some(Role::Stale)))
+    let entry = Entry::new(id, is("hook").then_some(Role::Hook).or(is("requiresPruning").then_some(Role::Stale)))?;
+    Some(Entry { confirm: is("requiresDeletionConfirmation"), ..entry })
 }
 
 fn sources(application: &Value) -> Vec<Provenance> {

@@ -1,15 +1,29 @@
-//! Argo CD Applications. An ApplicationSet needs no rule here: it owns its Applications.
+//! Argo CD Applications. An ApplicationSet needs little here: it owns its Applications.
 
 mod application;
+mod cascade;
+mod project;
 mod settings;
 mod tracking;
 
-use super::{Claim, Manager, Tag, Tool};
+use super::removal::is_true;
+use super::{Claim, Comeback, Manager, Pruning, Role, Tag, Tool};
 use crate::extract::Gathering;
-use crate::{GroupKind, Object, View};
+use crate::impact::mechanism::{Context, Removal};
+use crate::{Facts, GroupKind, Object, Ref, View, Warning};
+use application::{AUTO_PRUNE, AUTOMATED, SELF_HEAL, SYNC_OPTIONS, SYNC_PHASE};
+use project::{PROJECT, Project};
 pub(super) use settings::Settings;
 
 static APPLICATION: GroupKind = GroupKind::known("argoproj.io", "Application");
+static APPLICATION_SET: GroupKind = GroupKind::known("argoproj.io", "ApplicationSet");
+
+const OPTIONS_MARK: &str = "argocd.argoproj.io/sync-options";
+const WAVE_MARK: &str = "argocd.argoproj.io/sync-wave";
+const HOOK_WEIGHT_MARK: &str = "helm.sh/hook-weight";
+const SKIP_MARK: &str = "argocd.argoproj.io/skip-reconcile";
+const APPROVED_MARK: &str = "argocd.argoproj.io/deletion-approved";
+const SET_POLICY: &str = "spec.syncPolicy.applicationsSync";
 
 pub(super) struct ArgoCd;
 
@@ -19,7 +33,16 @@ impl Manager for ArgoCd {
     }
 
     fn marks(&self) -> &'static [&'static str] {
-        &[tracking::TRACKING_ID, tracking::INSTALLATION_ID]
+        &[
+            tracking::TRACKING_ID,
+            tracking::INSTALLATION_ID,
+            tracking::OPERATOR_GROUP,
+            OPTIONS_MARK,
+            WAVE_MARK,
+            HOOK_WEIGHT_MARK,
+            SKIP_MARK,
+            APPROVED_MARK,
+        ]
     }
 
     fn reads(&self) -> &'static [&'static str] {
@@ -35,6 +58,20 @@ impl Manager for ArgoCd {
             "status.sync.revision",
             "status.sync.revisions",
             application::CONTROLLER_NAMESPACE,
+            application::PROJECT_NAME,
+            AUTOMATED,
+            AUTO_PRUNE,
+            SELF_HEAL,
+            SET_POLICY,
+            SYNC_OPTIONS,
+            SYNC_PHASE,
+            project::CLUSTER_ALLOWED,
+            project::CLUSTER_DENIED,
+            project::DESTINATIONS,
+            project::NAMESPACED_ALLOWED,
+            project::NAMESPACED_DENIED,
+            settings::EXCLUSIONS,
+            settings::INCLUSIONS,
             settings::METHOD,
             settings::LABEL_KEY,
             settings::INSTALLATION,
@@ -46,6 +83,10 @@ impl Manager for ArgoCd {
             application::gather(facts);
         } else if settings::is_config(&object.id) {
             settings::gather(facts);
+        } else if object.id.is(&PROJECT) {
+            project::gather(facts);
+        } else if object.id.is(&APPLICATION_SET) {
+            facts.keep(SET_POLICY);
         }
     }
 
@@ -62,4 +103,80 @@ impl Manager for ArgoCd {
     fn claims(&self, view: &View<'_>, object: &Object) -> Vec<Claim> {
         tracking::claim(view, object).into_iter().collect()
     }
+
+    fn settings(&self, view: &View<'_>, application: &Object) -> Vec<Ref> {
+        vec![settings::config_of(view, application), Project::of(view, application).id]
+    }
+
+    fn remove(&self, context: &Context<'_>, application: &Object, removal: &mut Removal) {
+        cascade::describe(context, application, removal);
+    }
+
+    fn react(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
+        if !object.id.is(&APPLICATION_SET) || !object.has_finalizer(cascade::FINALIZER) {
+            return;
+        }
+        removal.own_finalizers.push(cascade::FINALIZER.into());
+        if let Some(policy) =
+            context.value(object, SET_POLICY).filter(|policy| !policy.contains("delete") && policy != "sync")
+        {
+            let message = format!(
+                "{} has policy {policy}, which keeps its Applications only if the controller's --policy flag lets it; \
+                 kin assumes that they go",
+                object.id
+            );
+            removal.warnings.push(Warning::about(&object.id, "argocd_defaults_assumed", message));
+        }
+    }
+
+    fn controller_of(&self, _: &GroupKind) -> Option<&'static str> {
+        Some("application-controller")
+    }
+
+    fn comeback(&self, context: &Context<'_>, application: &Object, member: &Object) -> Comeback {
+        let list = context.view.member_list(application);
+        let is_off = context.value(application, AUTOMATED).is_some_and(|enabled| enabled == "false");
+        let has_failed = matches!(context.value(application, SYNC_PHASE).as_deref(), Some("Failed" | "Error"));
+        let is_skipped = application.marks.get(SKIP_MARK) == Some("true");
+        match list.as_ref().and_then(|list| list.entry(&member.id)).map(|entry| entry.role) {
+            Some(None) if is_true(context, application, SELF_HEAL) && !(is_off || has_failed || is_skipped) => {
+                Comeback::ByItself
+            }
+            Some(None | Some(Role::Hook)) => Comeback::Only("at the next sync"),
+            _ => Comeback::Never,
+        }
+    }
+
+    fn regenerates(&self, object: &Object) -> bool {
+        object.id.is(&APPLICATION) && object.controller().is_some_and(|set| set.as_written().is(&APPLICATION_SET))
+    }
+
+    fn pruning(&self, context: &Context<'_>, application: &Object, member: &Object) -> Pruning {
+        let facts = context.view.facts(application).unwrap_or_default();
+        let is_automatic = is_true(context, application, AUTO_PRUNE) && facts.values.get(AUTOMATED) != Some("false");
+        let is_marked =
+            tracking::claim(context.view, member).is_some_and(|claim| claim.manager.as_ref() == Some(&application.id));
+        match sync_option(member, &facts, "Prune") {
+            _ if !is_marked || !tracking::is_root(member) => {
+                Pruning::Keeps("Argo CD prunes only what bears its mark and has no owner")
+            }
+            Some("false") => Pruning::Keeps("it has the sync option Prune=false"),
+            Some("confirm") => Pruning::Only("once that is confirmed in Argo CD"),
+            _ if is_automatic => Pruning::Deletes,
+            _ => Pruning::Only("by a sync with --prune"),
+        }
+    }
+
+    fn opt_out(&self, object: &Object) -> Option<&'static str> {
+        let is_off = |name| sync_option(object, &Facts::default(), name) == Some("false");
+        object.marks.get(OPTIONS_MARK)?;
+        is_off("Delete").then_some("Delete=false").or(is_off("Prune").then_some("Prune=false"))
+    }
+}
+
+/// The value of an object's own sync option, or else of its Application's default.
+fn sync_option<'a>(object: &'a Object, application: &'a Facts, name: &str) -> Option<&'a str> {
+    let own = object.marks.get(OPTIONS_MARK).unwrap_or("").split(',');
+    let mut options = own.chain(application.values.all(SYNC_OPTIONS));
+    options.find_map(|option| option.trim().strip_prefix(name)?.strip_prefix('='))
 }

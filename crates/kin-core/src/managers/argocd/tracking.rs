@@ -12,12 +12,13 @@ use crate::{Object, Ref, Str, View, kinds};
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 pub(super) const INSTALLATION_ID: &str = "argocd.argoproj.io/installation-id";
+pub(super) const OPERATOR_GROUP: &str = "olm.operatorGroup";
 
 /// `<instance>:<group>/<Kind>:<namespace>/<name>`.
 pub(super) struct TrackingId<'a> {
     pub(super) instance: &'a str,
     /// It names the object that bears it, and so is no copy.
-    is_own: bool,
+    pub(super) is_own: bool,
 }
 
 impl<'a> TrackingId<'a> {
@@ -69,11 +70,12 @@ fn label_claim(view: &View<'_>, object: &Object) -> Option<Claim> {
     None
 }
 
-/// Argo CD honours marks only on objects without an owner, and makes up an owner for these two.
+/// Argo CD honours marks only on objects without an owner, and makes up an owner for these three.
 pub(super) fn is_root(object: &Object) -> bool {
     let is_token = object.id.is(&kinds::SECRET) && object.marks.get(SERVICE_ACCOUNT_MARK).is_some();
     let is_endpoints = object.id.kind.group.is_empty() && object.id.kind.kind == "Endpoints";
-    object.owners.is_empty() && !is_token && !is_endpoints
+    let is_operator = object.id.kind.kind == "ClusterServiceVersion" && object.marks.get(OPERATOR_GROUP).is_some();
+    object.owners.is_empty() && !is_token && !is_endpoints && !is_operator
 }
 
 /// An instance is a name in Argo CD's own namespace, or `<namespace>_<name>`.
@@ -94,6 +96,7 @@ fn unseen(view: &View<'_>, instance: &str) -> Ref {
     }
     let home = view.memo.argo_namespace.get_or(&(), || {
         let (applications, _) = view.apart(|| view.list(&APPLICATION, ""));
+        let applications = [applications, view.hub_managers(&APPLICATION, "")].concat();
         let mut homes: BTreeSet<Str> = applications.iter().map(|other| controller_namespace(view, other)).collect();
         homes.pop_first().filter(|_| homes.is_empty()).unwrap_or_default()
     });
@@ -102,7 +105,7 @@ fn unseen(view: &View<'_>, instance: &str) -> Ref {
 
 impl Settings {
     /// An installation without an id ignores the annotation.
-    fn is_installation_of(&self, object: &Object) -> bool {
+    pub(super) fn is_installation_of(&self, object: &Object) -> bool {
         self.installation.as_deref().is_none_or(|id| object.marks.get(INSTALLATION_ID) == Some(id))
     }
 }

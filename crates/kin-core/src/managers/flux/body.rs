@@ -8,6 +8,16 @@ use crate::extract::{Gathering, at, text};
 use crate::managers::{Entry, MemberList, Provenance};
 use crate::{Facts, GroupKind, Object, Ref, kinds};
 
+pub(super) const DRIFT_MODE: &str = "spec.driftDetection.mode";
+pub(super) const HELM_CHART: &str = "status.helmChart";
+pub(super) const KEEP_HISTORY: &str = "spec.uninstall.keepHistory";
+pub(super) const PROPAGATION: &str = "spec.uninstall.deletionPropagation";
+pub(super) const PRUNE: &str = "spec.prune";
+pub(super) const SERVICE_ACCOUNT: &str = "spec.serviceAccountName";
+pub(super) const SUSPEND: &str = "spec.suspend";
+/// Kept as `true` of a HelmRelease whose status records an install.
+pub(super) const INSTALLED: &str = "status.installed";
+
 pub(super) const READS: &[&str] = &[
     "spec.chart.spec.chart",
     "spec.chart.spec.sourceRef",
@@ -26,6 +36,14 @@ pub(super) const READS: &[&str] = &[
     "status.inventory",
     "status.lastAppliedRevision",
     "status.storageNamespace",
+    "status.lastReleaseRevision",
+    DRIFT_MODE,
+    HELM_CHART,
+    KEEP_HISTORY,
+    PROPAGATION,
+    PRUNE,
+    SERVICE_ACCOUNT,
+    SUSPEND,
     URL,
 ];
 
@@ -41,6 +59,9 @@ pub(super) fn gather(object: &Object, facts: &mut Gathering<'_>) {
     if object.id.is(HELM_RELEASE) {
         let history = at(body, "status.history").as_array().into_iter().flatten();
         let latest = history.max_by_key(|entry| entry["version"].as_u64()).unwrap_or(&Value::Null);
+        let is_installed =
+            !latest.is_null() || !list.entries.is_empty() || at(body, "status.lastReleaseRevision").is_number();
+        facts.values.push((INSTALLED.into(), is_installed.to_string().into()));
         list.release = Some(release(&object.id, body, latest));
         let chart = first([text(latest, "chartName"), text(body, "spec.chart.spec.chart")]);
         let applied = text(body, "status.lastAppliedRevision");
@@ -54,6 +75,8 @@ pub(super) fn gather(object: &Object, facts: &mut Gathering<'_>) {
         Value::Null => list,
         config => list.remote(first([text(config, "secretRef.name"), text(config, "configMapRef.name")]).into()),
     });
+    let kept = [DRIFT_MODE, HELM_CHART, KEEP_HISTORY, PROPAGATION, PRUNE, SERVICE_ACCOUNT, SUSPEND];
+    kept.into_iter().for_each(|path| facts.keep(path));
     let references = ["spec.sourceRef", "spec.chart.spec.sourceRef", "spec.chartRef"].map(|path| at(body, path));
     if let Some(reference) = references.into_iter().find(|reference| reference.is_object()) {
         let parts = [(SOURCE_KIND, "kind"), (SOURCE_NAMESPACE, "namespace"), (SOURCE_NAME, "name")];

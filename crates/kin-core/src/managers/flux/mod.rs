@@ -1,17 +1,25 @@
 //! Flux Kustomizations and HelmReleases.
 
 mod body;
+mod removal;
 
 use super::provenance::address;
-use super::{Claim, Manager, MembershipState, Provenance, Roster, Tool, helm};
+use super::{Claim, Comeback, Manager, MembershipState, Provenance, Pruning, Roster, Tool, helm};
 use crate::extract::{Gathering, text};
+use crate::impact::mechanism::{Context, Removal};
 use crate::{GroupKind, Object, Ref, View};
 
 static KINDS: [GroupKind; 2] = [
     GroupKind::known("kustomize.toolkit.fluxcd.io", "Kustomization"),
     GroupKind::known("helm.toolkit.fluxcd.io", "HelmRelease"),
 ];
+static KUSTOMIZATION: &GroupKind = &KINDS[0];
 static HELM_RELEASE: &GroupKind = &KINDS[1];
+
+const PRUNE_MARK: &str = "kustomize.toolkit.fluxcd.io/prune";
+const RECONCILE_MARK: &str = "kustomize.toolkit.fluxcd.io/reconcile";
+const SSA_MARK: &str = "kustomize.toolkit.fluxcd.io/ssa";
+const DRIFT_MARK: &str = "helm.toolkit.fluxcd.io/driftDetection";
 
 const SOURCE_GROUP: &str = "source.toolkit.fluxcd.io";
 const URL: &str = "spec.url";
@@ -21,6 +29,10 @@ pub(super) struct Flux;
 impl Manager for Flux {
     fn tool(&self) -> Tool {
         Tool::Flux
+    }
+
+    fn marks(&self) -> &'static [&'static str] {
+        &[PRUNE_MARK, RECONCILE_MARK, SSA_MARK, DRIFT_MARK]
     }
 
     fn reads(&self) -> &'static [&'static str] {
@@ -60,9 +72,33 @@ impl Manager for Flux {
         let Some(source) = view.facts(manager).and_then(|facts| body::source(&manager.id, &facts)) else {
             return stated.if_any();
         };
-        let facts = view.get(&source).found().and_then(|source| view.facts(&source));
+        let facts = view.beside(manager, &source).found().and_then(|source| view.facts(&source));
         let url = facts.and_then(|facts| facts.values.get(URL).map(Into::into));
         Provenance { repository: url.or_else(|| Some(source.to_string().into())), ..stated }.if_any()
+    }
+
+    fn settings(&self, view: &View<'_>, manager: &Object) -> Vec<Ref> {
+        view.facts(manager).and_then(|facts| body::source(&manager.id, &facts)).into_iter().collect()
+    }
+
+    fn remove(&self, context: &Context<'_>, manager: &Object, removal: &mut Removal) {
+        removal::describe(context, manager, removal);
+    }
+
+    fn controller_of(&self, kind: &GroupKind) -> Option<&'static str> {
+        Some(if kind == HELM_RELEASE { "helm-controller" } else { "kustomize-controller" })
+    }
+
+    fn comeback(&self, context: &Context<'_>, manager: &Object, member: &Object) -> Comeback {
+        removal::comeback(context, manager, member)
+    }
+
+    fn pruning(&self, context: &Context<'_>, manager: &Object, member: &Object) -> Pruning {
+        removal::pruning(context, manager, member)
+    }
+
+    fn opt_out(&self, object: &Object) -> Option<&'static str> {
+        removal::opt_out(object)
     }
 }
 

@@ -1,17 +1,21 @@
 //! Helm 3 and 4. A release is no object: kin makes one from its records, which are Secrets or ConfigMaps.
 
 mod record;
+mod uninstall;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Claim, Manager, MemberList, MembershipState, Roster, Tag, Tool};
+use super::{Claim, Comeback, Manager, MemberList, MembershipState, Pruning, Roster, Tag, Tool};
 use crate::extract::Gathering;
+use crate::impact::mechanism::{Context, Removal};
 use crate::{Blind, Facts, GroupKind, Health, HealthStatus, Lookup, Object, Place, Ref, View, kinds};
+pub(super) use uninstall::{Uninstall, marked_for};
 
 const NAME_MARK: &str = "meta.helm.sh/release-name";
 const NAMESPACE_MARK: &str = "meta.helm.sh/release-namespace";
-pub(super) const POLICY_MARK: &str = "helm.sh/resource-policy";
+const POLICY_MARK: &str = "helm.sh/resource-policy";
+pub(super) const KEEP: &str = "helm.sh/resource-policy: keep";
 
 /// In the order that they are tried: Secrets are Helm's default.
 static DRIVERS: [&GroupKind; 2] = [&kinds::SECRET, &kinds::CONFIG_MAP];
@@ -38,6 +42,7 @@ impl Manager for Helm {
     }
 
     fn tags(&self, object: &Object, tags: &mut Vec<Tag>) {
+        tags.extend(marked_release(object).map(Tag::Claims));
         let Some(release) = release_of(object) else { return };
         tags.push(Tag::RecordOf(release));
         if object.facts.is_none() {
@@ -62,6 +67,40 @@ impl Manager for Helm {
         let rosters: Vec<Roster> = in_force(&records).map(|record| view.listed_by(record)).collect();
         Ok(rosters.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
+
+    /// A release can only be deleted by `helm uninstall`, which passes its `--cascade` on to each member.
+    fn remove(&self, context: &Context<'_>, release: &Object, removal: &mut Removal) {
+        (removal.owns_nothing, removal.ignores_policy) = (true, true);
+        removal.note = Some("kin assumes helm uninstall".into());
+        Uninstall { policy: context.cascade, ..Uninstall::of(&release.id) }.describe(context.view, removal);
+    }
+
+    fn comeback(&self, _: &Context<'_>, _: &Object, _: &Object) -> Comeback {
+        Comeback::Only("at the next upgrade or rollback")
+    }
+
+    fn pruning(&self, _: &Context<'_>, _: &Object, member: &Object) -> Pruning {
+        pruning(member)
+    }
+
+    fn opt_out(&self, object: &Object) -> Option<&'static str> {
+        is_marked_to_keep(object).then_some(KEEP)
+    }
+}
+
+pub(super) fn is_marked_to_keep(object: &Object) -> bool {
+    object.marks.get(POLICY_MARK) == Some("keep")
+}
+
+/// An upgrade, unlike an uninstall, looks for the policy on the live object.
+pub(super) fn pruning(member: &Object) -> Pruning {
+    if is_marked_to_keep(member) { Pruning::Keeps(KEEP) } else { Pruning::Deletes }
+}
+
+/// The release that Helm forgets when this object, its newest record, is deleted.
+pub(crate) fn abandoned_release(view: &View<'_>, record: &Object) -> Option<Arc<Object>> {
+    let id = release_of(record)?;
+    (records(view, &id).first()?.id == record.id).then(|| release(view, &id).found())?
 }
 
 fn marked_release(object: &Object) -> Option<Ref> {

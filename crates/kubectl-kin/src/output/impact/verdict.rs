@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use anstyle::Style;
-use kin_core::{Answer, Break, By, Cascade, Effect, Fate, Impact, MechanismKind, Ref};
+use kin_core::{Alternative, Answer, Break, By, Cascade, Effect, Fate, Impact, MechanismKind, Ref};
 
-use crate::output::style::{BAD, CAUTION, GOOD, PLAIN, STRONG, counted, paint};
+use crate::output::style::{BAD, CAUTION, GOOD, PLAIN, STRONG, counted, paint, some_of};
 use crate::output::{Names, footer, markdown};
 
 const LINES_SHOWN: usize = 8;
+/// Where only a few objects can be named, these come first.
+const TELLING_KINDS: [&str; 5] =
+    ["Namespace", "PersistentVolume", "CustomResourceDefinition", "StatefulSet", "Deployment"];
 
 /// Writes cluster text for a terminal or for Markdown.
 pub(crate) struct Pen<'a> {
@@ -59,6 +62,7 @@ impl Verdict {
         add("Breaks", BAD, breaks(false));
         add("Refused", CAUTION, with_reasons(impact, pen, Fate::Refused));
         add("Never finishes", CAUTION, with_reasons(impact, pen, Fate::Stuck));
+        add("Otherwise", CAUTION, impact.alternatives.iter().map(|other| alternative(other, pen)).collect());
         add("Comes back", GOOD, returns(impact, pen));
         add("Warning", CAUTION, warnings.map(|warning| pen.text(&warning.message)).collect());
         add("Not seen", CAUTION, blind_spots(answer, impact, pen));
@@ -113,6 +117,23 @@ fn losses(impact: &Impact, pen: &Pen<'_>, certain: bool) -> Vec<String> {
 
 fn break_line(broken: &Break, pen: &Pen<'_>) -> String {
     format!("{} {} {}", pen.name(&broken.object), pen.text(&broken.how), pen.name(&broken.needs))
+}
+
+fn alternative(other: &Alternative, pen: &Pen<'_>) -> String {
+    let command = match other.by {
+        By::ArgoCd => "argocd app delete",
+        By::Prune => "a prune",
+        _ => "kubectl delete",
+    };
+    let differences = [("also take", &other.takes), ("leave", &other.spares)];
+    let differences = differences.iter().filter(|(_, objects)| !objects.is_empty()).map(|(verb, objects)| {
+        let mut objects: Vec<&Ref> = objects.iter().collect();
+        objects.sort_by_key(|object| {
+            TELLING_KINDS.iter().position(|kind| object.kind.kind == *kind).unwrap_or(usize::MAX)
+        });
+        format!("{verb} {}", some_of(objects.iter().map(|object| pen.name(object)), 3))
+    });
+    format!("{command} (--by {}) would {}", other.by, differences.collect::<Vec<_>>().join(", and "))
 }
 
 fn with_reasons(impact: &Impact, pen: &Pen<'_>, fate: Fate) -> Vec<String> {

@@ -1,0 +1,221 @@
+//! What deleting an Application takes: every root that bears its mark. Its list plays no part in that.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use super::application;
+use super::project::Project;
+use super::tracking::{TrackingId, is_root};
+use super::{APPROVED_MARK, HOOK_WEIGHT_MARK, SKIP_MARK, Settings, WAVE_MARK, sync_option};
+use crate::impact::mechanism::{Context, Groups, Removal, Take, When};
+use crate::impact::{By, Cascade};
+use crate::managers::removal::{
+    Listed, is_remote, listed, no_protection, perhaps_take, spare, spare_members, stall, take,
+};
+use crate::managers::{MemberList, Role, helm};
+use crate::view::Area;
+use crate::{Facts, Object, Str, View, Warning, kinds};
+
+pub(super) const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+const HOOK_FINALIZERS: [&str; 2] =
+    ["pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"];
+
+pub(super) fn describe(context: &Context<'_>, application: &Object, removal: &mut Removal) {
+    let view = context.view;
+    let runs_hooks = |finalizer: &str| HOOK_FINALIZERS.iter().any(|hook| finalizer.starts_with(hook));
+    let own = application.finalizers.iter().filter(|name| policy_of(name).is_some() || runs_hooks(name));
+    removal.own_finalizers.extend(own.cloned());
+    if application.finalizers.iter().any(|finalizer| runs_hooks(finalizer)) {
+        let message = format!("{} runs hooks when it is deleted, which can do anything", application.id);
+        removal.warnings.push(Warning::about(&application.id, "delete_hooks", message));
+    }
+    let facts = view.facts(application);
+    let Some((facts, list)) = facts.as_ref().and_then(|facts| Some((facts, facts.members.as_ref()?))) else {
+        removal.is_incomplete = true;
+        return;
+    };
+    let is_remote = is_remote(application, list, removal);
+    match policy(context, application) {
+        Err(why) => spare_members(view, application, why, removal),
+        Ok(_) if !application::has_destination(facts) => {
+            removal.note = Some("it has no valid destination, so Argo CD drops its finalizer".into());
+        }
+        Ok(policy) => {
+            let (settings, project) = (Settings::of(view, application), Project::of(view, application));
+            Deletion { view, application, facts, list, settings, project, policy, is_remote }.describe(removal);
+        }
+    }
+    if application.marks.get(SKIP_MARK) == Some("true") && !removal.own_finalizers.is_empty() {
+        stall(removal, format!("Argo CD does nothing while it has annotation {SKIP_MARK}"));
+    }
+}
+
+/// How the members are deleted, or why they are not.
+fn policy(context: &Context<'_>, application: &Object) -> Result<Cascade, &'static str> {
+    let asked = application.finalizers.iter().find_map(|finalizer| policy_of(finalizer));
+    match (context.by, context.cascade) {
+        (By::ArgoCd, cascade) if context.is_subject(&application.id) => match cascade {
+            Cascade::Orphan => Err("argocd app delete --cascade=false removes the finalizer"),
+            _ => Ok(asked.unwrap_or(Cascade::Foreground)),
+        },
+        _ => asked.ok_or("the Application has no resources finalizer"),
+    }
+}
+
+fn policy_of(finalizer: &str) -> Option<Cascade> {
+    match finalizer.strip_prefix(FINALIZER)? {
+        "" | "/foreground" => Some(Cascade::Foreground),
+        "/background" => Some(Cascade::Background),
+        _ => None,
+    }
+}
+
+/// Follows `finalizeApplicationDeletion` and `shouldBeDeleted` in Argo CD's application controller.
+struct Deletion<'a> {
+    view: &'a View<'a>,
+    application: &'a Object,
+    facts: &'a Facts,
+    list: &'a MemberList,
+    settings: Rc<Settings>,
+    project: Project,
+    policy: Cascade,
+    is_remote: bool,
+}
+
+impl Deletion<'_> {
+    fn describe(&self, removal: &mut Removal) {
+        let marked = self.marked();
+        if self.is_remote {
+            let reason = "it is marked for the Application, whose destination may be another address of this cluster";
+            let own =
+                marked.into_iter().filter(|root| TrackingId::of(root).is_some() && self.exemption(root).is_none());
+            return removal.takes.extend(own.map(|root| perhaps_take(root, self.policy, reason)));
+        }
+        for root in &marked {
+            match self.exemption(root) {
+                Some(why) => removal.spares.push(spare(root.clone(), why)),
+                None => self.take(root, removal),
+            }
+        }
+        let judged: HashSet<_> = marked.iter().map(|root| &root.id).collect();
+        for member in listed(self.view, &self.list.entries) {
+            if !judged.contains(&member.object.id) && member.object.id != self.application.id {
+                self.unmarked(member, removal);
+            }
+        }
+        removal.warnings.extend(self.assumptions());
+        if let Some(why) = self.obstacle(&removal.takes) {
+            // `argocd app delete` adds the finalizer that then holds.
+            removal.other_finalizers.extend(removal.own_finalizers.is_empty().then(|| FINALIZER.into()));
+            stall(removal, why);
+        }
+    }
+
+    fn marked(&self) -> Vec<Arc<Object>> {
+        self.view.sweep(&Area::Everywhere);
+        let label = &self.settings.label;
+        let roots = self.view.memo.argo_roots.get_or(label, || Rc::new(roots_by_instance(self.view, label.as_deref())));
+        let mut marked = roots.get(&self.settings.instance).cloned().unwrap_or_default();
+        marked.retain(|root| {
+            root.id != self.application.id && (label.is_some() || self.settings.is_installation_of(root))
+        });
+        marked
+    }
+
+    fn exemption(&self, root: &Object) -> Option<&'static str> {
+        if root.id.is(&kinds::DEFINITION) {
+            Some("Argo CD never deletes a CRD with its Application")
+        } else if sync_option(root, self.facts, "Delete") == Some("false") {
+            Some("it has the sync option Delete=false")
+        } else if helm::is_marked_to_keep(root) {
+            Some("it has helm.sh/resource-policy: keep")
+        } else if !self.project.permits(&root.id) {
+            Some("the AppProject does not permit it, so Argo CD leaves it alone")
+        } else if !self.settings.watches(&root.id.kind) {
+            Some("Argo CD is set not to watch its kind")
+        } else {
+            None
+        }
+    }
+
+    fn take(&self, root: &Arc<Object>, removal: &mut Removal) {
+        let role = self.list.entry(&root.id).map(|entry| entry.role);
+        let is_copy = self.settings.label.is_none() && TrackingId::of(root).is_some_and(|id| !id.is_own);
+        let reason = match role {
+            _ if is_copy => "it bears a copy of the Application's mark, which is enough for the cascade",
+            Some(None) => "the Application manages it",
+            Some(Some(Role::Hook)) => "it is a hook of the Application",
+            _ => "it bears the Application's mark, though no source declares it",
+        };
+        if sync_option(root, self.facts, "Prune") == Some("false") {
+            removal.warnings.push(no_protection(&root.id, "Prune=false", "it stops only a sync; Delete=false would"));
+        }
+        let wave = [WAVE_MARK, HOOK_WEIGHT_MARK].iter().find_map(|key| root.marks.get(key)?.parse::<i32>().ok());
+        let when = When::Stage(-i64::from(wave.unwrap_or(0)));
+        removal.takes.push(Take { when, is_awaited: true, ..take(root.clone(), self.policy, reason) });
+    }
+
+    fn unmarked(&self, Listed { object, is_seen, .. }: Listed<'_>, removal: &mut Removal) {
+        match self.exemption(&object) {
+            Some(why) => removal.spares.extend(is_seen.then(|| spare(object, why))),
+            None if !is_seen => {
+                removal.takes.push(perhaps_take(
+                    object,
+                    self.policy,
+                    "the Application lists it, but it could not be read",
+                ));
+            }
+            None if !is_root(&object) => removal.spares.push(spare(object, "it has an owner, so Argo CD leaves it")),
+            None => removal.spares.push(spare(object, "it is listed, but does not bear the Application's mark")),
+        }
+    }
+
+    /// What keeps the cascade from starting.
+    fn obstacle(&self, takes: &[Take]) -> Option<String> {
+        if self.project.is_absent {
+            return Some(format!("Argo CD deletes nothing while {} does not exist", self.project.id));
+        }
+        let approved = self.application.marks.get(APPROVED_MARK).and_then(|time| time.parse::<jiff::Timestamp>().ok());
+        if approved.zip(self.application.deleted).is_some_and(|(approved, deleted)| approved >= deleted) {
+            return None;
+        }
+        let asks = |root: &&Arc<Object>| {
+            sync_option(root, self.facts, "Delete") == Some("confirm")
+                || self.list.entry(&root.id).is_some_and(|entry| entry.confirm)
+        };
+        let asking = takes.iter().map(|take| &take.reached.object).find(asks)?;
+        Some(format!("{} asks for confirmation, so nothing goes until the deletion is approved in Argo CD", asking.id))
+    }
+
+    fn assumptions(&self) -> Option<Warning> {
+        let method = self.settings.label.as_ref().map_or("annotation".into(), |key| format!("label {key}"));
+        let assumed = [
+            self.settings
+                .config
+                .is_none()
+                .then(|| format!("argocd-cm was not read, so kin assumes tracking by {method}")),
+            self.project
+                .is_assumed()
+                .then(|| format!("{} was not read, so kin assumes it permits all", self.project.id)),
+        ];
+        let assumed: Vec<String> = assumed.into_iter().flatten().collect();
+        (!assumed.is_empty()).then(|| Warning::new("argocd_defaults_assumed", assumed.join("; ")))
+    }
+}
+
+/// Every root in the cluster, under the instance that its label, or else its tracking id, names.
+fn roots_by_instance(view: &View<'_>, label: Option<&str>) -> Groups {
+    let mut groups = Groups::new();
+    for object in view.everything(&Area::Everywhere).into_iter().filter(|object| is_root(object)) {
+        let instance = match label {
+            Some(key) => object.labels.get(key),
+            None => TrackingId::of(&object).map(|id| id.instance),
+        };
+        if let Some(instance) = instance.map(Str::from) {
+            groups.entry(instance).or_default().push(object);
+        }
+    }
+    groups
+}

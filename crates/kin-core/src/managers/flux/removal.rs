@@ -1,0 +1,175 @@
+//! What Flux deletes with a Kustomization or a HelmRelease, and what it prunes and brings back.
+
+use std::sync::Arc;
+
+use super::body::{DRIFT_MODE, HELM_CHART, INSTALLED, KEEP_HISTORY, PROPAGATION, PRUNE, SERVICE_ACCOUNT, SUSPEND};
+use super::{
+    DRIFT_MARK, HELM_RELEASE, KUSTOMIZATION, PRUNE_MARK, RECONCILE_MARK, SOURCE_GROUP, SSA_MARK, labelled_for,
+};
+use crate::extract::kept::DELETION_POLICY;
+use crate::impact::Cascade;
+use crate::impact::mechanism::{Context, Removal};
+use crate::managers::helm::{self, Uninstall};
+use crate::managers::removal::{
+    Listed, is_remote, is_true, listed, no_protection, perhaps_take, spare, spare_members, take,
+};
+use crate::managers::{Comeback, MemberList, MembershipState, Pruning};
+use crate::{Facts, GroupKind, Lookup, Object, Warning, kinds};
+
+const FINALIZER: &str = "finalizers.fluxcd.io";
+
+/// Each works as a label or as an annotation.
+const OPT_OUTS: [(&str, &str, &str); 3] = [
+    (PRUNE_MARK, "disabled", "kustomize.toolkit.fluxcd.io/prune: disabled"),
+    (RECONCILE_MARK, "disabled", "kustomize.toolkit.fluxcd.io/reconcile: disabled"),
+    (SSA_MARK, "ignore", "kustomize.toolkit.fluxcd.io/ssa: Ignore"),
+];
+
+pub(super) fn describe(context: &Context<'_>, manager: &Object, removal: &mut Removal) {
+    removal.own_finalizers.push(FINALIZER.into());
+    let Some(list) = context.view.member_list(manager) else {
+        removal.is_incomplete = true;
+        return;
+    };
+    if is_remote(manager, &list, removal) {
+        return;
+    } else if let Some(why) = why_nothing_goes(context, manager) {
+        return spare_members(context.view, manager, why, removal);
+    }
+    if manager.id.is(HELM_RELEASE) {
+        uninstall(context, manager, &list, removal);
+    } else {
+        delete_inventory(context, manager, &list, removal);
+    }
+    if !manager.has_finalizer(FINALIZER) {
+        doubt(removal, "the manager has no finalizer now, but Flux adds it again at each reconcile");
+    }
+}
+
+fn why_nothing_goes(context: &Context<'_>, manager: &Object) -> Option<&'static str> {
+    let view = context.view;
+    let account = context.value(manager, SERVICE_ACCOUNT);
+    let account = account.map(|name| kinds::SERVICE_ACCOUNT.at(manager.id.namespace.clone(), name));
+    if is_true(context, manager, SUSPEND) {
+        return Some("its manager is suspended, so Flux deletes nothing");
+    } else if manager.deleted.is_some() && !manager.has_finalizer(FINALIZER) {
+        return Some("Flux has released its manager already");
+    } else if account.is_some_and(|id| matches!(view.apart(|| view.beside(manager, &id)).0, Lookup::Absent)) {
+        return Some("the ServiceAccount that Flux would delete it as is gone");
+    } else if manager.id.is(HELM_RELEASE) {
+        return None;
+    }
+    match context.value(manager, DELETION_POLICY).as_deref() {
+        Some("Delete" | "WaitForTermination") => None,
+        None | Some("MirrorPrune") => {
+            (!is_true(context, manager, PRUNE)).then_some("the Kustomization has prune: false")
+        }
+        Some(_) => Some("the Kustomization has deletionPolicy: Orphan"),
+    }
+}
+
+/// Even `WaitForTermination` gives up after a timeout, so nothing is awaited.
+fn delete_inventory(context: &Context<'_>, manager: &Object, list: &MemberList, removal: &mut Removal) {
+    if context.view.state_of(manager, list) == MembershipState::Unreadable {
+        removal.is_incomplete = true;
+        let message = format!("{} has no inventory that can be read, and that is what Flux deletes", manager.id);
+        return removal.warnings.push(Warning::about(&manager.id, "unreadable_list", message));
+    }
+    for Listed { object, is_seen, .. } in listed(context.view, &list.entries) {
+        if object.id == manager.id {
+            continue;
+        } else if !is_seen {
+            let reason = "it is in the inventory, but could not be read";
+            removal.takes.push(perhaps_take(object, Cascade::Background, reason));
+        } else if let Some(why) = exemption(manager, &object) {
+            removal.spares.push(spare(object, why));
+        } else {
+            if helm::is_marked_to_keep(&object) {
+                removal.warnings.push(no_protection(&object.id, helm::KEEP, "a Kustomization does not look for it"));
+            }
+            removal.takes.push(take(object, Cascade::Background, "it is in the Kustomization's inventory"));
+        }
+    }
+}
+
+fn exemption(kustomization: &Object, member: &Object) -> Option<&'static str> {
+    if labelled_for(member, KUSTOMIZATION).as_ref() != Some(&kustomization.id) {
+        return Some("it is in the inventory, but its labels do not name the Kustomization");
+    }
+    opt_out(member)
+}
+
+pub(super) fn opt_out(object: &Object) -> Option<&'static str> {
+    OPT_OUTS.iter().find(|(key, value, _)| has(object, key, value)).map(|(.., written)| *written)
+}
+
+fn has(object: &Object, key: &str, value: &str) -> bool {
+    [&object.labels, &object.marks]
+        .iter()
+        .any(|pairs| pairs.get(key).is_some_and(|own| own.eq_ignore_ascii_case(value)))
+}
+
+fn uninstall(context: &Context<'_>, manager: &Object, list: &MemberList, removal: &mut Removal) {
+    let Some(release) = &list.release else { return };
+    let policy = context.value(manager, PROPAGATION).and_then(|policy| policy.parse().ok());
+    let uninstall = Uninstall {
+        release,
+        policy: policy.unwrap_or(Cascade::Background),
+        keeps_history: is_true(context, manager, KEEP_HISTORY),
+        inventory: &list.entries,
+    };
+    uninstall.describe(context.view, removal);
+    for member in removal.takes.iter().map(|take| &take.reached.object) {
+        let why = "only a Kustomization looks for it";
+        removal.warnings.extend(opt_out(member).map(|mark| no_protection(&member.id, mark, why)));
+    }
+    if !is_true(context, manager, INSTALLED) {
+        doubt(removal, "the HelmRelease's status records no install, and Flux uninstalls only what it does record");
+    }
+    let generated = context.value(manager, HELM_CHART).and_then(|written| {
+        let (namespace, name) = written.split_once('/')?;
+        context.view.get_if_served(&GroupKind::new(SOURCE_GROUP, "HelmChart").at(namespace, name)).found()
+    });
+    let is_here = list.destination.is_none();
+    let chart = generated.filter(|_| is_here);
+    removal.takes.extend(chart.map(|chart| take(chart, Cascade::Background, "Flux made it for the HelmRelease")));
+}
+
+fn doubt(removal: &mut Removal, reason: &'static str) {
+    for take in removal.takes.iter_mut().filter(|take| take.is_certain) {
+        take.is_certain = false;
+        take.reached.reason = reason.into();
+    }
+}
+
+pub(super) fn comeback(context: &Context<'_>, manager: &Object, member: &Object) -> Comeback {
+    let corrects_drift = context.value(manager, DRIFT_MODE).is_some_and(|mode| mode == "enabled");
+    let is_ready = |facts: Arc<Facts>| {
+        !facts.conditions.iter().any(|condition| condition.name == "Ready" && condition.status == "False")
+    };
+    if is_true(context, manager, SUSPEND) {
+        Comeback::Only("once its manager is resumed")
+    } else if manager.id.is(HELM_RELEASE) && (!corrects_drift || has(member, DRIFT_MARK, "disabled")) {
+        Comeback::Only("at the next upgrade")
+    } else if has(member, RECONCILE_MARK, "disabled") || has(member, SSA_MARK, "ignore") {
+        Comeback::Only("if its source does not tell Flux to skip it")
+    } else if !context.view.facts(manager).is_some_and(is_ready) {
+        Comeback::Only("once its manager stops failing")
+    } else {
+        Comeback::ByItself
+    }
+}
+
+pub(super) fn pruning(context: &Context<'_>, manager: &Object, member: &Object) -> Pruning {
+    let outcome = if manager.id.is(HELM_RELEASE) {
+        helm::pruning(member)
+    } else if !is_true(context, manager, PRUNE) {
+        Pruning::Keeps("the Kustomization has prune: false")
+    } else {
+        exemption(manager, member).map_or(Pruning::Deletes, Pruning::Keeps)
+    };
+    match outcome {
+        Pruning::Deletes if is_true(context, manager, SUSPEND) => Pruning::Only("once its manager is resumed"),
+        other => other,
+    }
+}

@@ -1,0 +1,115 @@
+//! What the tools' rules of deletion share.
+
+use std::sync::Arc;
+
+use super::{Entry, MemberList, MembershipState};
+use crate::impact::mechanism::{Context, Reached, Removal, Take, When, unseen};
+use crate::impact::{Cascade, MechanismKind};
+use crate::{Blind, GapReason, Lookup, Object, Ref, Str, View, Warning};
+
+/// What a manager does about a member that is deleted behind its back.
+pub(crate) enum Comeback {
+    ByItself,
+    /// Only on this occasion, which completes "it comes back …".
+    Only(&'static str),
+    Never,
+}
+
+/// What a manager does about a member that leaves its source.
+pub(crate) enum Pruning {
+    Deletes,
+    /// Only on this occasion, which completes "it is pruned …".
+    Only(&'static str),
+    /// For this reason.
+    Keeps(&'static str),
+}
+
+/// An entry of a list, and the object that it names.
+pub(super) struct Listed<'l> {
+    pub(super) entry: &'l Entry,
+    pub(super) object: Arc<Object>,
+    /// Otherwise it could not be read, and `object` has its coordinates only.
+    pub(super) is_seen: bool,
+}
+
+/// The entries that are there, or may be.
+pub(super) fn listed<'l>(view: &View<'_>, entries: &'l [Entry]) -> Vec<Listed<'l>> {
+    let look_up = |entry| {
+        let id = view.coordinates(entry);
+        let (object, is_seen) = match view.get_if_served(&id) {
+            Lookup::Found(object) => (object, true),
+            Lookup::Absent => return None,
+            Lookup::Unseen(_) => (unseen(id), false),
+        };
+        Some(Listed { entry, object, is_seen })
+    };
+    entries.iter().filter(|entry| !crate::kinds::is_event(&entry.id.kind)).filter_map(look_up).collect()
+}
+
+impl View<'_> {
+    /// Like [`get_confirmed`](Self::get_confirmed), but an object of a kind that is not served is absent.
+    pub(super) fn get_if_served(&self, id: &Ref) -> Lookup {
+        // No request can confirm an object whose namespace is not known.
+        let is_unplaced = id.namespace.is_empty() && self.catalog().get(&id.kind).is_some_and(|info| info.namespaced);
+        let (lookup, reach) = self.apart(|| if is_unplaced { self.get(id) } else { self.get_confirmed(id, |_| true) });
+        if matches!(&lookup, Lookup::Unseen(Blind::Gap(gap)) if gap.reason == GapReason::KindUnknown) {
+            return Lookup::Absent;
+        }
+        self.charge(&reach);
+        lookup
+    }
+}
+
+/// A delete that a manager sends, and does not wait for.
+pub(super) fn take(object: Arc<Object>, policy: Cascade, reason: impl Into<Str>) -> Take {
+    Take { is_awaited: false, ..Reached::new(object, MechanismKind::Manager, reason).taken_first(Some(policy)) }
+}
+
+/// Likewise, when something that kin cannot see decides. The reason says what.
+pub(super) fn perhaps_take(object: Arc<Object>, policy: Cascade, reason: impl Into<Str>) -> Take {
+    Take { is_certain: false, ..take(object, policy, reason) }
+}
+
+pub(super) fn spare(object: Arc<Object>, reason: impl Into<Str>) -> Reached {
+    Reached::new(object, MechanismKind::Manager, reason)
+}
+
+/// Spares every member that can be seen. What cannot be seen stays too, so it is no blind spot.
+pub(super) fn spare_members(view: &View<'_>, manager: &Object, reason: &str, removal: &mut Removal) {
+    let members = view.apart(|| view.membership(manager)).0.map(|membership| membership.found).unwrap_or_default();
+    let others = members.into_iter().filter(|member| member.id != manager.id);
+    removal.spares.extend(others.map(|member| spare(member, reason)));
+}
+
+/// The manager's controller waits for a person, so its finalizers hold, and its takes come only after that.
+pub(super) fn stall(removal: &mut Removal, why: String) {
+    removal.own_finalizers.clear();
+    removal.takes.iter_mut().for_each(|take| take.when = When::Gone);
+    removal.add_note(&why);
+}
+
+/// Notes that the members are in another cluster, if they are.
+pub(super) fn is_remote(manager: &Object, list: &MemberList, removal: &mut Removal) -> bool {
+    if list.state != MembershipState::Remote {
+        return false;
+    }
+    let destination = list.destination.as_deref().unwrap_or("");
+    let message = format!(
+        "{} deploys to another cluster, {destination}: to see what goes there, ask that cluster with --hub and \
+         --hub-destination {destination}",
+        manager.id
+    );
+    removal.warnings.push(Warning::about(&manager.id, "remote_manager", message));
+    removal.note = Some(format!("its members are in another cluster, {destination}").into());
+    removal.is_incomplete = true;
+    true
+}
+
+/// For a mark that looks like a protection, and is none against this deletion.
+pub(crate) fn no_protection(object: &Ref, mark: &str, why: &str) -> Warning {
+    Warning::about(object, "ineffective_protection", format!("{mark} does not protect {object}: {why}"))
+}
+
+pub(super) fn is_true(context: &Context<'_>, object: &Object, path: &str) -> bool {
+    context.value(object, path).is_some_and(|value| value == "true")
+}

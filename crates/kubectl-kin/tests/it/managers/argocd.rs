@@ -1,0 +1,146 @@
+use kin_testbed::Build;
+use kin_testbed::build::{Scope, crd, namespace, object};
+use serde_json::{Value, json};
+
+use super::fixtures::*;
+
+fn project(spec: Value) -> Value {
+    let open = json!({"spec": {"destinations": [{"server": "*", "namespace": "*"}]}});
+    object("argoproj.io/v1alpha1", "AppProject", "argocd", "default").with(open).with(json!({"spec": spec}))
+}
+
+#[test]
+fn the_cascade_goes_by_marks_and_honours_each_opt_out() {
+    let own = |name| tracked(cm(name), "app");
+    let listed = [
+        own("plain"),
+        own("no-prune").with_annotation(SYNC_OPTIONS, "Prune=false"),
+        own("no-delete").with_annotation(SYNC_OPTIONS, "Prune=false, Delete=false"),
+        own("keep").with_annotation(POLICY, "keep"),
+        own("owned").owned_by(&cm("unmarked")),
+        cm("unmarked"),
+        tracked(cm("theirs"), "other"),
+        tracked(crd("example.com", "Widget", Scope::Namespaced), "app"),
+    ];
+    let (stale, copy) = (own("stale"), own("plain").with(json!({"metadata": {"name": "copy", "uid": "copy"}})));
+    let mut objects: Vec<&Value> = listed.iter().collect();
+    let app = cascading("app", &objects);
+    objects.extend([&stale, &copy, &app]);
+    let answer = ask(&objects, "impact application/app");
+    assert_eq!(
+        fates(&answer),
+        "deleted: app copy no-prune plain stale; kept: keep no-delete owned theirs unmarked widgets.example.com"
+    );
+    assert!(
+        warnings(&answer, "ineffective_protection").starts_with("Prune=false does not protect ConfigMap n/no-prune")
+    );
+    assert!(warnings(&answer, "argocd_defaults_assumed").contains("argocd-cm was not read"));
+    assert_eq!(answer["complete"], true);
+}
+
+#[test]
+fn the_command_decides_whether_there_is_a_cascade() {
+    let member = tracked(cm("c"), "app");
+    let (plain, cascading) = (application("app", &[&member]), cascading("app", &[&member]));
+    for (app, flags, expected) in [
+        (&plain, "", "deleted: app; kept: c"),
+        (&plain, "--by argocd", "deleted: app c"),
+        (&cascading, "--cascade orphan", "deleted: app c"),
+        (&cascading, "--by argocd --cascade orphan", "deleted: app; kept: c"),
+    ] {
+        assert_eq!(fates(&ask(&[&member, app], &format!("impact application/app {flags}"))), expected, "{flags}");
+    }
+    assert!(ask(&[&member, &cascading], "impact application/app").get("alternatives").is_none());
+}
+
+#[test]
+fn a_prune_honours_other_opt_outs_and_brings_nothing_back() {
+    let guarded = tracked(cm("guarded"), "app").with_annotation(SYNC_OPTIONS, "Prune=false");
+    let exposed = tracked(cm("exposed"), "app").with_annotation(SYNC_OPTIONS, "Delete=false");
+    let objects = [&guarded, &exposed, &self_healing(application("app", &[&guarded, &exposed]))];
+    let pruned = ask(&objects, "impact cm/guarded cm/exposed --by prune");
+    assert_eq!(fates(&pruned), "deleted: exposed; kept: guarded");
+    assert!(effect(&pruned, "ConfigMap/exposed").get("recreatedBy").is_none());
+    let deleted = ask(&objects, "impact cm/guarded");
+    assert_eq!(effect(&deleted, "ConfigMap/guarded")["recreatedBy"]["name"], "app");
+    assert_eq!(deleted["alternatives"][0]["by"], "prune");
+}
+
+#[test]
+fn the_project_and_the_settings_narrow_the_cascade() {
+    let home = tracked(namespace("n"), "app");
+    let (config, secret) = (tracked(cm("config"), "app"), tracked(object("v1", "Secret", "n", "secret"), "app"));
+    let app = cascading("app", &[&home, &config, &secret]);
+    let impact =
+        |extra: &[&Value]| fates(&ask(&[&[&home, &config, &secret, &app], extra].concat(), "impact application/app"));
+    let open = project(json!({}));
+    assert_eq!(impact(&[&open]), "deleted: app config secret; kept: n");
+    let no_secrets = project(json!({"namespaceResourceBlacklist": [{"group": "", "kind": "Sec*"}]}));
+    assert_eq!(impact(&[&no_secrets]), "deleted: app config; kept: n secret");
+    let elsewhere =
+        project(json!({"destinations": [{"server": "*", "namespace": "*"}, {"server": "*", "namespace": "!n"}]}));
+    assert_eq!(impact(&[&elsewhere]), "deleted: app; kept: config n secret");
+    let unwatched = argo_config(json!({"resource.exclusions": "- apiGroups: ['']\n  kinds: [ConfigMap]\n"}));
+    assert_eq!(impact(&[&open, &unwatched]), "deleted: app secret; kept: config n");
+    assert_eq!(impact(&[&argo_config(json!({"installationID": "blue"}))]), "deleted: app; kept: config n secret");
+}
+
+#[test]
+fn a_wave_waits_for_the_one_before_and_a_confirmation_stops_all() {
+    let first = tracked(cm("first"), "app").with_annotation("argocd.argoproj.io/sync-wave", "1");
+    let second = tracked(cm("second"), "app");
+    let app = cascading("app", &[&first, &second]);
+    let held = first.clone().with_finalizer("example.com/slow");
+    assert_eq!(fates(&ask(&[&held, &second, &app], "impact application/app")), "deferred: second; held: app first");
+    let asking = first.with_annotation(SYNC_OPTIONS, "Delete=confirm");
+    assert_eq!(fates(&ask(&[&asking, &second, &app], "impact application/app")), "deferred: first second; held: app");
+}
+
+#[test]
+fn a_child_application_s_own_finalizer_decides() {
+    let (lost, left) = (tracked(cm("lost"), "one"), tracked(cm("left"), "two"));
+    let (one, two) = (tracked(cascading("one", &[&lost]), "root"), tracked(application("two", &[&left]), "root"));
+    let objects = [&lost, &left, &one, &two, &cascading("root", &[&one, &two])];
+    assert_eq!(fates(&ask(&objects, "impact application/root --by argocd")), "deleted: lost one root two; kept: left");
+    let tree = ["0 Application/root", "1 Application/one", "2 ConfigMap/lost", "1 Application/two", "2 ConfigMap/left"];
+    assert_eq!(rows(&ask(&objects, "tree application/root")), tree);
+}
+
+#[test]
+fn an_application_set_takes_and_regenerates_its_applications() {
+    let (set, member) = (object("argoproj.io/v1alpha1", "ApplicationSet", "argocd", "set"), tracked(cm("c"), "app"));
+    let objects = [&set, &member, &cascading("app", &[&member]).controlled_by(&set)];
+    assert_eq!(fates(&ask(&objects, "impact applicationset/set")), "deleted: app c set");
+    let app = effect(&ask(&objects, "impact application/app"), "Application/app").clone();
+    assert_eq!((&app["recreatedBy"]["name"], app.get("recreationAssumed")), (&json!("set"), None));
+}
+
+#[test]
+fn an_application_in_another_namespace_has_that_in_its_marks() {
+    let (own, namesake) = (tracked(cm("own"), "team_app"), tracked(cm("namesake"), "app"));
+    let app = cascading("app", &[&own]).with(json!({"metadata": {"namespace": "team"}}));
+    assert_eq!(verdict(&ask(&[&own, &app], "show cm/own")), "agree: argocd Application/app");
+    assert_eq!(fates(&ask(&[&own, &namesake, &app], "impact application/app")), "deleted: app own");
+}
+
+#[test]
+fn the_instance_label_counts_only_under_label_tracking() {
+    let (member, chart) = (cm("member"), cm("chart").with_label("app.kubernetes.io/instance", "app"));
+    let app = cascading("app", &[&member]);
+    let by_annotation = [&tracked(member.clone(), "app"), &chart, &app];
+    assert_eq!(verdict(&ask(&by_annotation, "show cm/chart")), "none");
+    assert_eq!(fates(&ask(&by_annotation, "impact application/app")), "deleted: app member");
+    let by_label = [&member.clone().with_label("app.kubernetes.io/instance", "app"), &chart, &app];
+    assert_eq!(fates(&ask(&by_label, "impact application/app")), "deleted: app chart member");
+    let config =
+        argo_config(json!({"application.resourceTrackingMethod": "label", "application.instanceLabelKey": "team/app"}));
+    let by_own_key = [&member.with_label("team/app", "app"), &chart, &app, &config];
+    assert_eq!(verdict(&ask(&by_own_key, "show cm/member")), "agree: argocd Application/app");
+    assert_eq!(fates(&ask(&by_own_key, "impact application/app")), "deleted: app member");
+}
+
+#[test]
+fn a_member_that_the_files_leave_out_may_go() {
+    let answer = ask_partial(&[&cascading("app", &[&cm("unseen")])], "impact application/app");
+    assert_eq!((fates(&answer).as_str(), &answer["complete"]), ("deleted: app; possible: unseen", &json!(false)));
+}

@@ -1,0 +1,96 @@
+use kin_testbed::Build;
+use kin_testbed::build::{Scope, crd, object};
+use serde_json::{Value, json};
+
+use super::fixtures::*;
+
+fn helm_release() -> Value {
+    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "flux", "hr").with_finalizer("finalizers.fluxcd.io").with(
+        json!({
+            "status": {"storageNamespace": "n", "history": [{"name": "r", "namespace": "n", "version": 1}]},
+        }),
+    )
+}
+
+#[test]
+fn a_kustomization_takes_what_is_listed_and_still_labelled() {
+    let own = |object| labelled(object, "kustomize", "k");
+    let listed = [
+        own(cm("plain")),
+        own(cm("by-label")).with_label("kustomize.toolkit.fluxcd.io/prune", "Disabled"),
+        own(cm("by-annotation")).with_annotation("kustomize.toolkit.fluxcd.io/ssa", "Ignore"),
+        labelled(cm("moved"), "kustomize", "other"),
+        own(crd("example.com", "Widget", Scope::Namespaced)),
+    ];
+    let (unlisted, widget) = (own(cm("unlisted")), object("example.com/v1", "Widget", "n", "w"));
+    let mut objects: Vec<&Value> = listed.iter().collect();
+    let manager = kustomization("k", &objects);
+    objects.extend([&unlisted, &widget, &manager]);
+    let expected = "deleted: k plain w widgets.example.com; kept: by-annotation by-label moved";
+    assert_eq!(fates(&ask(&objects, "impact kustomization/k")), expected);
+}
+
+#[test]
+fn its_policy_decides_whether_anything_goes() {
+    let member = labelled(cm("c"), "kustomize", "k");
+    for (change, expected) in [
+        (json!({"spec": {"prune": false}}), "deleted: k; kept: c"),
+        (json!({"spec": {"prune": false, "deletionPolicy": "Delete"}}), "deleted: c k"),
+        (json!({"spec": {"deletionPolicy": "Orphan"}}), "deleted: k; kept: c"),
+        (json!({"spec": {"suspend": true}}), "deleted: k; kept: c"),
+        (json!({"spec": {"serviceAccountName": "gone"}}), "deleted: k; kept: c"),
+        (json!({"metadata": {"finalizers": null}}), "deleted: k; possible: c"),
+    ] {
+        let manager = kustomization("k", &[&member]).with(change.clone());
+        assert_eq!(fates(&ask(&[&member, &manager], "impact kustomization/k")), expected, "{change}");
+    }
+}
+
+#[test]
+fn a_member_comes_back_unless_its_manager_is_suspended_or_goes_too() {
+    let member = labelled(cm("c"), "kustomize", "k");
+    let manager = kustomization("k", &[&member, &kustomization("k", &[])]);
+    let recreator = |manager: &Value, subject: &str| {
+        effect(&ask(&[&member, manager], &format!("impact {subject}")), "ConfigMap/c")["recreatedBy"]["name"].clone()
+    };
+    assert_eq!(recreator(&manager, "cm/c"), "k");
+    assert_eq!(recreator(&manager.clone().with(json!({"spec": {"suspend": true}})), "cm/c"), Value::Null);
+    assert_eq!(recreator(&labelled(manager, "kustomize", "k"), "kustomization/k"), Value::Null);
+}
+
+#[test]
+fn a_helm_release_and_its_release_are_one_manager() {
+    let member = labelled(installed(&cm("c"), "r"), "helm", "hr");
+    let record = record("r", 1, "deployed", &[&cm("c")]);
+    for manager in [helm_release(), helm_release().with(inventory(&[&member]))] {
+        let objects = [&member, &record, &manager];
+        assert_eq!(verdict(&ask(&objects, "show cm/c")), "agree: flux HelmRelease/hr");
+        assert_eq!(verdict(&ask(&objects, "show release/r")), "listed: flux HelmRelease/hr");
+        assert_eq!(rows(&ask(&objects, "tree helmrelease/hr")), ["0 HelmRelease/hr", "1 ConfigMap/c"]);
+    }
+}
+
+#[test]
+fn a_helm_release_is_uninstalled_by_helm_s_rules() {
+    let exposed = cm("exposed").with_label("kustomize.toolkit.fluxcd.io/prune", "disabled");
+    let kept = cm("kept").with_annotation(POLICY, "keep");
+    let record = record("r", 1, "deployed", &[&exposed, &kept]);
+    let (exposed, kept) = (installed(&exposed, "r"), installed(&kept, "r"));
+    let manager = helm_release().with(inventory(&[&exposed, &kept]));
+    let answer = ask(&[&exposed, &kept, &record, &manager], "impact helmrelease/hr");
+    assert_eq!(fates(&answer), "deleted: exposed hr; kept: kept");
+    assert!(warnings(&answer, "ineffective_protection").contains("ConfigMap n/exposed"));
+    let without_record = ask_partial(&[&exposed, &kept, &manager], "impact helmrelease/hr");
+    assert_eq!(fates(&without_record), "deleted: exposed hr; possible: kept");
+}
+
+#[test]
+fn a_long_release_name_is_shortened_as_flux_does() {
+    let name = "a-release-whose-name-is-much-longer-than-helm-allows-it-to-be";
+    let manager = helm_release().with(json!({"spec": {"releaseName": name}, "status": {"history": null}}));
+    let record = record("a-release-whose-name-is-much-longer-than-b6acd076ab4d", 1, "deployed", &[&cm("c")]);
+    assert_eq!(
+        rows(&ask(&[&manager, &record, &cm("c")], "tree helmrelease/hr")),
+        ["0 HelmRelease/hr", "1 ConfigMap/c"]
+    );
+}

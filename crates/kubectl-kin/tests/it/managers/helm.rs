@@ -1,0 +1,88 @@
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use kin_testbed::Build;
+use kin_testbed::build::{namespace, object};
+use serde_json::{Value, json};
+
+use super::fixtures::*;
+use crate::support::labels;
+
+fn members(objects: &[&Value]) -> Value {
+    ask(objects, "show release/r")["items"][0]["membership"].clone()
+}
+
+#[test]
+fn a_manifest_is_read_as_helm_reads_it() {
+    let manifest = "---\n# only a comment\n---\napiVersion: v1\r\nkind: ConfigMap\r\nmetadata:\r\n  name: first\r\n  name: 123\r\n\
+        ---\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: item, namespace: m}}\n\
+        ---\napiVersion: v1\nkind: Namespace\nmetadata: {name: m, namespace: n}\n";
+    let stored = json!({"name": "r", "namespace": "n", "manifest": manifest}).to_string();
+    let in_secret = record_of("r", 1, "deployed", stored.as_bytes());
+    let in_config_map =
+        in_secret.clone().with(json!({"kind": "ConfigMap", "data": {"release": STANDARD.encode(&stored)}}));
+    for record in [in_secret, in_config_map] {
+        let membership = members(&[&record, &cm("123"), &namespace("m")]);
+        assert_eq!(labels(&membership["members"]), ["ConfigMap/123", "Namespace/m"]);
+        assert_eq!(
+            membership["missing"],
+            json!([{"group": "", "kind": "ConfigMap", "namespace": "m", "name": "item"}])
+        );
+    }
+}
+
+#[test]
+fn the_highest_revision_counts_whatever_its_status() {
+    let (old, both, new) = (cm("old"), cm("both"), cm("new"));
+    let (ancient, deployed) =
+        (record("r", 8, "superseded", &[&cm("ancient")]), record("r", 9, "deployed", &[&old, &both]));
+    let objects = [&cm("ancient"), &old, &both, &new, &ancient, &deployed, &record("r", 10, "failed", &[&both, &new])];
+    assert_eq!(labels(&members(&objects)["members"]), ["ConfigMap/both", "ConfigMap/new", "ConfigMap/old"]);
+    assert_eq!(verdict(&ask(&objects, "show cm/ancient")), "none");
+    assert_eq!(fates(&ask(&objects, "impact release/r")), "deleted: both new r; kept: old");
+    assert_eq!(members(&[&old, &record("r", 1, "uninstalled", &[&old])])["members"], json!([]));
+}
+
+#[test]
+fn a_record_that_cannot_be_read_is_no_empty_release() {
+    let mut bomb = GzEncoder::new(Vec::new(), Compression::fast());
+    bomb.write_all(br#"{"name":"r"}"#).unwrap();
+    bomb.write_all(&vec![b' '; 65 << 20]).unwrap();
+    let broken = json!({"name": "r", "manifest": "kind: [hunter2"}).to_string();
+    for stored in [b"hunter2".as_slice(), broken.as_bytes(), &bomb.finish().unwrap()] {
+        let answer = ask(&[&record_of("r", 1, "deployed", stored), &installed(&cm("c"), "r")], "impact release/r");
+        assert_eq!((fates(&answer).as_str(), &answer["complete"]), ("deleted: r; possible: c", &json!(false)));
+        assert!(!answer.to_string().contains("hunter2"));
+    }
+}
+
+#[test]
+fn a_served_kind_called_release_comes_first() {
+    let objects = [&object("helm.crossplane.io/v1", "Release", "n", "r"), &record("r", 1, "deployed", &[])];
+    let group = |subject: &str| ask(&objects, &format!("show {subject}"))["items"][0]["object"]["group"].clone();
+    assert_eq!((group("release/r"), group("releases.helm.sh/r")), (json!("helm.crossplane.io"), json!("helm.sh")));
+    assert_eq!(ask(&objects, "show releases.helm.sh/other -n n")["items"][0]["state"], "absent");
+}
+
+#[test]
+fn deleting_the_record_deletes_no_member() {
+    let role = object("rbac.authorization.k8s.io/v1", "ClusterRole", "", "role");
+    let objects = [&namespace("n"), &installed(&role, "r"), &record("r", 1, "deployed", &[&role])];
+    for (subject, expected) in [("secret/sh.helm.release.v1.r.v1", ""), ("ns/n", "deleted: n")] {
+        let answer = ask(&objects, &format!("impact {subject}"));
+        assert_eq!(fates(&answer), expected);
+        assert!(warnings(&answer, "left_behind").contains("ClusterRole role"), "{subject}");
+    }
+}
+
+#[test]
+fn keep_on_the_live_object_stops_an_upgrade_and_not_an_uninstall() {
+    let objects = [&installed(&cm("c"), "r").with_annotation(POLICY, "keep"), &record("r", 1, "deployed", &[&cm("c")])];
+    let answer = ask(&objects, "impact release/r");
+    assert_eq!(fates(&answer), "deleted: c r");
+    assert!(warnings(&answer, "ineffective_protection").contains("stored manifest"));
+    assert_eq!(fates(&ask(&objects, "impact cm/c --by prune")), "kept: c");
+}

@@ -1,0 +1,53 @@
+use kin_testbed::Build;
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+
+use super::fixtures::*;
+use crate::support::kin_on;
+
+fn deploying_to(cluster: &str, name: &str, members: &[&Value]) -> Value {
+    cascading(name, members).with(json!({"spec": {"destination": {"server": null, "name": cluster}}}))
+}
+
+fn dump(objects: &[&Value]) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    serde_json::to_writer(&file, objects).unwrap();
+    file
+}
+
+#[test]
+fn on_the_hub_a_remote_manager_s_impact_is_incomplete() {
+    let flux = kustomization("k", &[&cm("c")]).with(json!({"spec": {"kubeConfig": {"secretRef": {"name": "edge"}}}}));
+    let objects = [&deploying_to("edge", "app", &[&cm("c")]), &flux, &labelled(cm("c"), "kustomize", "k")];
+    for (subject, expected) in [("application/app", "deleted: app"), ("kustomization/k", "deleted: k")] {
+        let answer = ask(&objects, &format!("impact {subject}"));
+        assert_eq!((fates(&answer).as_str(), &answer["complete"]), (expected, &json!(false)));
+        assert!(warnings(&answer, "remote_manager").contains("another cluster, edge"));
+    }
+}
+
+#[test]
+fn the_spoke_gets_the_managers_of_the_destination_that_is_named() {
+    let member = cm("c").with_label("team/app", "app");
+    let settings = json!({"application.resourceTrackingMethod": "label", "application.instanceLabelKey": "team/app"});
+    let (app, other) =
+        (self_healing(deploying_to("edge", "app", &[&member])), deploying_to("core", "other", &[&member]));
+    let hub = dump(&[&app, &other, &argo_config(settings)]);
+    let flags = format!("--hub {} --hub-destination edge", hub.path().display());
+    let on_spoke = |args: &str| ask(&[&member], &format!("{args} {flags}"));
+    assert_eq!(verdict(&on_spoke("show cm/c")), "agree: argocd Application/app");
+    assert_eq!(rows(&on_spoke("tree application/app")), ["0 Application/app", "1 ConfigMap/c"]);
+    assert_eq!(effect(&on_spoke("impact cm/c"), "ConfigMap/c")["recreatedBy"]["name"], "app");
+    let answer = on_spoke("impact application/app -n argocd");
+    assert_eq!((fates(&answer).as_str(), &answer["complete"]), ("deleted: app c", &json!(true)));
+}
+
+#[test]
+fn the_destination_is_never_guessed() {
+    let hub = dump(&[&deploying_to("edge", "app", &[])]);
+    let run = |flags: &str| kin_on(&[cm("c")], &format!("show cm/c --hub {} {flags}", hub.path().display()));
+    assert_eq!(run("").status, 2);
+    let mistyped = run("--hub-destination egde");
+    assert_eq!(mistyped.status, 1);
+    assert!(mistyped.stderr.contains("it has: edge"), "{}", mistyped.stderr);
+}

@@ -1,0 +1,11 @@
+//! Managers: verdicts, member lists, and what removing one takes.
+
+mod argocd;
+mod fixtures;
+mod flux;
+mod helm;
+mod hub;
+mod incidents;
+mod others;
+mod real;
+mod verdicts;

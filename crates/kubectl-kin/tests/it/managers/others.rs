@@ -1,0 +1,93 @@
+//! Rancher's object sets, Fleet and Crossplane.
+
+use kin_testbed::Build;
+use kin_testbed::build::object;
+use serde_json::{Value, json};
+
+use super::fixtures::*;
+
+fn in_set(member: Value, owner_kind: &str, owner: &str, hash: &str) -> Value {
+    member.with(json!({"metadata": {
+        "labels": {"objectset.rio.cattle.io/hash": hash},
+        "annotations": {
+            "objectset.rio.cattle.io/id": "",
+            "objectset.rio.cattle.io/owner-gvk": owner_kind,
+            "objectset.rio.cattle.io/owner-name": owner,
+            "objectset.rio.cattle.io/owner-namespace": "kube-system",
+        },
+    }}))
+}
+
+#[test]
+fn an_addon_has_the_members_whose_hash_is_right_and_deletes_none() {
+    let (kind, hash) = ("k3s.cattle.io/v1, Kind=Addon", "5089468545c5482413c7f05e837e9b88f02ad052");
+    let (member, edited) = (in_set(cm("member"), kind, "ccm", hash), in_set(cm("edited"), kind, "ccm", "0"));
+    let objects = [&member, &edited, &object("k3s.cattle.io/v1", "Addon", "kube-system", "ccm")];
+    assert_eq!(verdict(&ask(&objects, "show cm/member")), "claimed: rancher Addon/ccm");
+    assert_eq!(verdict(&ask(&objects, "show cm/edited")), "none");
+    assert_eq!(rows(&ask(&objects, "tree addon/ccm")), ["0 Addon/ccm", "1 ConfigMap/member"]);
+    assert_eq!(fates(&ask(&objects, "impact addon/ccm")), "deleted: ccm; kept: member");
+}
+
+#[test]
+fn a_helm_chart_uninstalls_its_release() {
+    let chart = object("helm.cattle.io/v1", "HelmChart", "kube-system", "r")
+        .with_finalizer("wrangler.cattle.io/on-helm-chart-remove")
+        .with(json!({"spec": {"targetNamespace": "n"}}));
+    let (member, record) = (installed(&cm("c"), "r"), record("r", 1, "deployed", &[&cm("c")]));
+    let objects = [&chart, &member, &record];
+    assert_eq!(rows(&ask(&objects, "tree helmchart/r")), ["0 HelmChart/r", "1 Release/r", "2 ConfigMap/c"]);
+    assert_eq!(rows(&ask(&objects, "tree --up cm/c")), ["0 ConfigMap/c", "1 Release/r", "2 HelmChart/r"]);
+    assert_eq!(fates(&ask(&objects, "impact helmchart/r")), "deleted: c r");
+    assert_eq!(fates(&ask_partial(&[&chart, &member], "impact helmchart/r")), "deleted: r; possible: c");
+    let unmanaged = chart.with_annotation("helmcharts.helm.cattle.io/unmanaged", "");
+    assert_eq!(effect(&ask(&[&unmanaged, &member, &record], "impact helmchart/r"), "Release/r")["fate"], "kept");
+}
+
+#[test]
+fn fleet_leads_from_a_repository_to_a_release() {
+    let fleet = |kind, namespace, name| object("fleet.cattle.io/v1alpha1", kind, namespace, name);
+    let repository =
+        fleet("GitRepo", "fleet-local", "repo").with(json!({"spec": {"repo": "https://git.example.com/a"}}));
+    let bundle = fleet("Bundle", "fleet-local", "bundle").with_label("fleet.cattle.io/repo-name", "repo");
+    let deployment = fleet("BundleDeployment", "cluster-fleet-local-local-1a3d", "here")
+        .with_label("fleet.cattle.io/bundle-name", "bundle")
+        .with_label("fleet.cattle.io/bundle-namespace", "fleet-local")
+        .with(json!({"status": {
+            "release": "n/r:1",
+            "resources": [{"apiVersion": "v1", "kind": "ConfigMap", "namespace": "n", "name": "c"}],
+        }}));
+    let (member, record) = (installed(&cm("c"), "r"), record("r", 1, "deployed", &[&cm("c")]));
+    let objects = [&repository, &bundle, &deployment, &member, &record];
+    let shown = ask(&objects, "show cm/c");
+    assert_eq!(verdict(&shown), "agree: rancher BundleDeployment/here");
+    assert_eq!(shown["items"][0]["manager"]["managers"][0]["sources"][0]["repository"], "https://git.example.com/a");
+    assert_eq!(fates(&ask(&objects, "impact gitrepo/repo")), "deleted: bundle c here repo");
+    let keeping = deployment.with(json!({"spec": {"options": {"keepResources": true}}}));
+    assert_eq!(fates(&ask(&[&keeping, &member, &record], "impact bundledeployment/here")), "deleted: here; kept: c");
+}
+
+#[test]
+fn a_crossplane_claim_takes_its_composite_and_what_that_composes() {
+    let reference = |kind, name| json!({"apiVersion": "example.com/v1", "kind": kind, "name": name});
+    let claim = object("example.com/v1", "Database", "n", "claim")
+        .with_finalizer("finalizer.apiextensions.crossplane.io")
+        .with(json!({"spec": {"resourceRef": reference("XDatabase", "composite")}}));
+    let composite = object("example.com/v1", "XDatabase", "", "composite")
+        .with_finalizer("composite.apiextensions.crossplane.io")
+        .with_label("crossplane.io/claim-name", "claim")
+        .with(json!({"spec": {
+            "claimRef": reference("Database", "claim").with(json!({"namespace": "n"})),
+            "resourceRefs": [reference("Instance", "instance"), reference("Instance", "")],
+        }}));
+    let instance =
+        object("example.com/v1", "Instance", "", "instance").with_label("crossplane.io/composite", "composite");
+    let objects = [&claim, &composite, &instance.controlled_by(&composite)];
+    assert_eq!(verdict(&ask(&objects, "show instance/instance")), "agree: crossplane XDatabase/composite");
+    assert_eq!(verdict(&ask(&objects, "show xdatabase/composite")), "agree: crossplane Database/claim");
+    let tree = ["0 Database/claim", "1 XDatabase/composite", "2 Instance/instance"];
+    assert_eq!(rows(&ask(&objects, "tree database/claim")), tree);
+    assert_eq!(fates(&ask(&objects, "impact database/claim")), "deleted: claim composite instance");
+    let paused = claim.with_annotation("crossplane.io/paused", "true");
+    assert_eq!(fates(&ask(&[&paused, &composite], "impact database/claim")), "deferred: composite; held: claim");
+}
