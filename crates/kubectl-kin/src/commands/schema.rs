@@ -15,6 +15,9 @@ type Describe = fn() -> Schema;
 const SCHEMAS: &[(&str, Describe)] = &[
     ("show", schema::<Answer<kin_core::Show>>),
     ("tree", schema::<Answer<kin_core::Tree>>),
+    ("impact", schema::<Answer<kin_core::Impact>>),
+    ("why", schema::<Answer<kin_core::Why>>),
+    ("fields", schema::<Answer<kin_core::Fields>>),
     ("lint", schema::<Answer<kin_lint::Lint>>),
 ];
 

@@ -105,6 +105,9 @@ fn answers_fit_their_schemas() {
         format!("show -A {EXAMPLE}"),
         "show deploy/none --from examples/shop.yaml".into(),
         format!("tree -A --uses {EXAMPLE}"),
+        format!("impact ns/shop {EXAMPLE}"),
+        format!("why ns/shop {EXAMPLE}"),
+        format!("fields deploy/web {EXAMPLE}"),
         "lint examples/lint".into(),
     ];
     for question in questions {
