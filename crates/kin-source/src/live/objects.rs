@@ -4,18 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use kin_core::{Fetched, Graph, KindInfo, Ref, Str};
+use kin_core::{Fetched, Graph, KindInfo, Reading, Ref, Str};
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::list::{Detail, record};
 use super::request::{Call, Failure, JSON, Whole};
-use super::{Cluster, paths};
+use super::{Cluster, MAX_CONCURRENT_REQUESTS, paths};
 
 const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
-/// Below this many bodies, single reads all fit in one round trip.
-const MIN_FOR_A_LIST: usize = 60;
 /// A list is worth it when at least one in so many of its objects is wanted.
 const LIST_WHEN_ONE_IN: usize = 10;
 
@@ -29,6 +27,8 @@ pub(crate) struct BodyBatch {
 
 /// Groups the wanted bodies into the fewest requests that do not fetch much else.
 pub(crate) fn batches(graph: &Graph, ids: Vec<Ref>) -> Vec<BodyBatch> {
+    // Single reads fetch nothing else, and as long as they all go out at once they cost no more time.
+    let fit_in_one_round = ids.len() <= MAX_CONCURRENT_REQUESTS;
     let mut by_kind: BTreeMap<_, BTreeMap<Str, Vec<Ref>>> = BTreeMap::new();
     for id in ids {
         by_kind.entry(id.kind.clone()).or_default().entry(id.namespace.clone()).or_default().push(id);
@@ -37,13 +37,14 @@ pub(crate) fn batches(graph: &Graph, ids: Vec<Ref>) -> Vec<BodyBatch> {
     for (kind, by_namespace) in by_kind {
         let info = graph.catalog.get(&kind).cloned().unwrap_or_default();
         let batch = |ids: Vec<Ref>, namespace: Str| {
-            let pays =
-                ids.len() >= MIN_FOR_A_LIST && ids.len() * LIST_WHEN_ONE_IN >= graph.objects(&kind, &namespace).count();
+            let pays = !fit_in_one_round
+                && ids.len() > 1
+                && graph.coverage.reading(&kind, &namespace) == Some(Reading::Listed)
+                && graph.objects(&kind, &namespace).nth(ids.len() * LIST_WHEN_ONE_IN).is_none();
             BodyBatch { info: info.clone(), ids, list: pays.then_some(namespace) }
         };
-        let is_listed_everywhere = graph.coverage.reading(&kind, "") == Some(kin_core::Reading::Listed);
         let everywhere = batch(by_namespace.values().flatten().cloned().collect(), Str::default());
-        if by_namespace.len() > 1 && is_listed_everywhere && everywhere.list.is_some() {
+        if by_namespace.len() > 1 && everywhere.list.is_some() {
             batches.push(everywhere);
         } else {
             batches.extend(by_namespace.into_iter().map(|(namespace, ids)| batch(ids, namespace)));
@@ -73,19 +74,26 @@ impl Cluster {
 
     pub(crate) async fn bodies(&self, batch: BodyBatch) -> Vec<(Ref, Fetched)> {
         let BodyBatch { info, ids, list } = batch;
-        let Some(namespace) = list else {
-            let fetched = join_all(ids.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
-            return ids.into_iter().zip(fetched).collect();
+        let listed = match list {
+            Some(namespace) => self.list(&info, &namespace, Detail::Facts).await.map(|page| page.objects),
+            None => Ok(Vec::new()),
         };
-        let listed = self.list(&info, &namespace, Detail::Facts).await;
-        let mut listed =
-            listed.map(|page| page.objects.into_iter().map(|o| (o.id.clone(), o)).collect::<HashMap<_, _>>());
-        let mut outcome = |id: &Ref| match &mut listed {
-            Ok(objects) => objects.remove(id).map_or(Fetched::Absent, |object| Fetched::Found(Arc::new(object))),
-            Err(Failure::Forbidden) => Fetched::Denied,
-            Err(_) => Fetched::Failed,
+        let mut listed: HashMap<_, _> = match listed {
+            Ok(objects) => objects.into_iter().map(|object| (object.id.clone(), object)).collect(),
+            Err(Failure::Forbidden) => return ids.into_iter().map(|id| (id, Fetched::Denied)).collect(),
+            Err(_) => return ids.into_iter().map(|id| (id, Fetched::Failed)).collect(),
         };
-        ids.into_iter().map(|id| (id.clone(), outcome(&id))).collect()
+        let (mut bodies, mut unlisted) = (Vec::new(), Vec::new());
+        for id in ids {
+            match listed.remove(&id) {
+                Some(object) => bodies.push((id, Fetched::Found(Arc::new(object)))),
+                // A list can come from a cache that is behind, so it does not prove that an object went.
+                None => unlisted.push(id),
+            }
+        }
+        let fetched = join_all(unlisted.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
+        bodies.extend(unlisted.into_iter().zip(fetched));
+        bodies
     }
 
     /// The whole manifest, Secret values included.

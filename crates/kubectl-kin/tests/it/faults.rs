@@ -34,6 +34,7 @@ fn faults_give_the_right_answer_or_a_gap() {
     an_expired_continue_token_restarts_the_list(&proxy, &right);
     a_token_that_expires_leaves_gaps(&proxy);
     without_discovery_there_is_no_answer(&proxy);
+    many_bodies_come_from_one_list_unless_it_is_stale(&proxy);
 }
 
 fn show(proxy: &Proxy, flags: &str) -> Run {
@@ -143,4 +144,23 @@ fn without_discovery_there_is_no_answer(proxy: &Proxy) {
         assert_eq!((run.status, run.stdout.as_str()), (1, ""), "{fault:?}");
         assert!(run.stderr.contains("cannot read the cluster at"), "{fault:?}: {}", run.stderr);
     }
+}
+
+fn many_bodies_come_from_one_list_unless_it_is_stale(proxy: &Proxy) {
+    proxy.clear_rule();
+    for at in 0..100 {
+        proxy.api_as(User::Admin).create(&pod("default", &format!("p{at}")));
+    }
+    let single_reads = || {
+        proxy.take_requests();
+        let tree = kin_at(proxy.kubeconfig(User::Admin), "tree pods --all --consistent").stdout;
+        assert_eq!(tree.matches("InProgress").count(), 101, "{tree}");
+        proxy.requests().iter().filter(|request| request.path.contains("/pods/")).count()
+    };
+    assert_eq!(single_reads(), 0);
+    proxy.set_rule(|request| match request.accept() {
+        "application/json" if request.path.ends_with("/pods") => respond(200, r#"{"kind": "PodList", "items": []}"#),
+        _ => Fault::Pass,
+    });
+    assert_eq!(single_reads(), 101);
 }
