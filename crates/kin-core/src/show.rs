@@ -115,7 +115,7 @@ fn ownership(view: &View<'_>, object: &Object, longest_chain: usize) -> Ownershi
             .collect(),
         gaps: reach.widest_gaps(),
         narrowed: view.is_narrowed() || !reach.denied.is_empty(),
-        membership: view.membership(object),
+        membership: view.membership(object).map(|list| Membership { sources: view.sources_of(object), ..list }),
         manager: view.verdict_with_sources(object),
     }
 }

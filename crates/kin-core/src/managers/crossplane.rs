@@ -112,8 +112,10 @@ impl Manager for Crossplane {
                 });
             }
         }
-        if manager.marks.get(PAUSED_MARK) == Some("true") {
-            stall(removal, format!("Crossplane does nothing while it has annotation {PAUSED_MARK}"));
+        let finalizer = [COMPOSITE_FINALIZER, CLAIM_FINALIZER].into_iter().find(|own| manager.has_finalizer(own));
+        if let Some(finalizer) = finalizer.filter(|_| manager.marks.get(PAUSED_MARK) == Some("true")) {
+            let reason = format!("Crossplane does nothing while it has annotation {PAUSED_MARK}");
+            stall(removal, finalizer, reason, "remove that annotation".into());
         }
     }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rancher::Rancher;
-use super::{Manager, Tag, tool_of};
+use super::{Manager, Provenance, Tag, tool_of};
 use crate::words::words;
 use crate::{Blind, Gap, Lookup, Object, Ref, Str, View};
 
@@ -35,6 +35,9 @@ pub struct Membership {
     /// For a remote list, the name or address of its cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub destination: Option<Str>,
+    /// Where the manager takes its members from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Provenance>,
     #[serde(skip)]
     pub(crate) found: Vec<Arc<Object>>,
 }
@@ -105,7 +108,7 @@ impl Membership {
     }
 
     pub(crate) fn empty(state: MembershipState) -> Self {
-        let (members, missing, withheld, unknown, gaps, destination, found) = Default::default();
-        Self { state, members, missing, withheld, unknown, gaps, destination, found }
+        let (members, missing, withheld, unknown, gaps, destination, sources, found) = Default::default();
+        Self { state, members, missing, withheld, unknown, gaps, destination, sources, found }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, MemberList, MembershipState};
-use crate::impact::mechanism::{Context, Reached, Removal, Take, When, unseen};
+use crate::impact::mechanism::{Context, Hold, Reached, Removal, Take, When, unseen};
 use crate::impact::{Cascade, MechanismKind};
 use crate::{Blind, GapReason, Lookup, Object, Ref, Str, View, Warning};
 
@@ -74,18 +74,20 @@ pub(super) fn spare(object: Arc<Object>, reason: impl Into<Str>) -> Reached {
     Reached::new(object, MechanismKind::Manager, reason)
 }
 
-/// Spares every member that can be seen. What cannot be seen stays too, so it is no blind spot.
+/// Spares the members. One that cannot be seen stays too, so it is no blind spot.
 pub(super) fn spare_members(view: &View<'_>, manager: &Object, reason: &str, removal: &mut Removal) {
-    let members = view.apart(|| view.membership(manager)).0.map(|membership| membership.found).unwrap_or_default();
-    let others = members.into_iter().filter(|member| member.id != manager.id);
+    let (Some(membership), _) = view.apart(|| view.membership(manager)) else { return };
+    if !membership.unknown.is_empty() || !membership.withheld.is_empty() {
+        removal.add_note(&format!("the members that were not seen stay: {reason}"));
+    }
+    let others = membership.found.into_iter().filter(|member| member.id != manager.id);
     removal.spares.extend(others.map(|member| spare(member, reason)));
 }
 
-/// The manager's controller waits for a person, so its finalizers hold, and its takes come only after that.
-pub(super) fn stall(removal: &mut Removal, why: String) {
-    removal.own_finalizers.clear();
+/// The manager's controller waits for a person, so its finalizer holds, and its takes come only after that.
+pub(super) fn stall(removal: &mut Removal, finalizer: &str, reason: String, next_step: String) {
     removal.takes.iter_mut().for_each(|take| take.when = When::Gone);
-    removal.add_note(&why);
+    removal.holds.push(Hold::new(None, finalizer, reason, next_step));
 }
 
 /// Notes that the members are in another cluster, if they are.

@@ -52,6 +52,7 @@ pub struct Verdict {
 
 /// What ties an object to one manager.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Evidence {
     pub tool: Tool,
@@ -74,6 +75,9 @@ pub struct Evidence {
     /// The Helm release through which the manager installs the object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<Ref>,
+    /// For a Helm release, the manager that installs it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub installed_by: Option<Ref>,
     /// Where the manager takes the object from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Provenance>,
@@ -102,7 +106,7 @@ impl Evidence {
 impl View<'_> {
     /// Which tool manages an object: by its own evidence, or else by that of its nearest controller ancestor.
     ///
-    /// It takes a few index lookups for each ancestor, and leaves [`Evidence::sources`] empty.
+    /// It takes a few index lookups for each ancestor, and leaves out sources and installers.
     pub(crate) fn verdict(&self, object: &Object) -> Verdict {
         let own = self.own_verdict(object);
         if !own.managers.is_empty() {
@@ -114,16 +118,27 @@ impl View<'_> {
         }
     }
 
-    /// [`verdict`](Self::verdict) with each manager's sources, which can take more reading.
+    /// [`verdict`](Self::verdict) with each manager's sources and installer, which can take more reading.
     pub(crate) fn verdict_with_sources(&self, object: &Object) -> Verdict {
         let mut verdict = self.verdict(object);
         for evidence in &mut verdict.managers {
-            if let Some((manager, tool)) = evidence.record.as_ref().and_then(|m| Some((m, tool_of(m)?))) {
-                // A source that cannot be read is left out, and takes nothing from the verdict.
-                evidence.sources = self.apart(|| tool.sources(self, manager)).0;
-            }
+            let installer = evidence.object.as_ref().and_then(|manager| self.installer_of(manager));
+            let speaker = evidence.record.as_ref().or(installer.as_ref());
+            evidence.sources = speaker.map(|manager| self.sources_of(manager)).unwrap_or_default();
+            evidence.installed_by = installer.map(|installer| installer.id.clone());
         }
         verdict
+    }
+
+    /// A source that cannot be read is left out, and is no blind spot.
+    pub(crate) fn sources_of(&self, manager: &Object) -> Vec<Provenance> {
+        tool_of(manager).map(|tool| self.apart(|| tool.sources(self, manager)).0).unwrap_or_default()
+    }
+
+    /// The manager that installs a Helm release, which can be known when the release's records are not.
+    pub(crate) fn installer_of(&self, release: &Ref) -> Option<Arc<Object>> {
+        let release = release.is(&kinds::RELEASE).then(|| Object { id: release.clone(), ..Object::default() })?;
+        self.apart(|| self.own_verdict(&release)).0.managers.into_iter().find_map(|found| found.record)
     }
 
     fn ancestors_verdict(&self, object: &Object) -> Option<Verdict> {

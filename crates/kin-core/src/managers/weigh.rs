@@ -47,9 +47,10 @@ impl View<'_> {
 
     fn evidence(&self, object: &Object) -> Vec<Evidence> {
         let claims = self.claims(object);
-        // For a cluster-scoped object, reading records means reading those of every release in the cluster.
-        let reads_records = !object.id.namespace.is_empty() || claims.iter().any(|(tool, _)| tool.tool() == Tool::Helm);
-        self.read_lists(reads_records.then_some(&object.id.namespace));
+        // Records are large, so kin reads those beside the object and beside the release that it claims.
+        self.read_lists(Some(object.id.namespace.as_str()).filter(|namespace| !namespace.is_empty()));
+        let releases = claims.iter().flat_map(|(_, claim)| &claim.manager).filter(|id| id.is(&kinds::RELEASE));
+        releases.for_each(|release| drop(self.apart(|| self.read_lists(Some(&release.namespace)))));
         // Looking at a claimed manager reads its list, wherever that is, so this comes before the index is asked.
         let claimed: Vec<_> = claims.iter().map(|(tool, claim)| self.apart(|| self.claimed(*tool, claim))).collect();
         let mut found = self.listers(object);
@@ -142,8 +143,20 @@ impl View<'_> {
 
 impl Evidence {
     fn new(tool: Tool, object: Option<Ref>) -> Self {
-        let (mark, presence, list, release, sources, record) = Default::default();
-        Self { tool, object, listed: false, claimed: false, mark, presence, list, release, sources, record }
+        let (mark, presence, list, release, installed_by, sources, record) = Default::default();
+        Self {
+            tool,
+            object,
+            listed: false,
+            claimed: false,
+            mark,
+            presence,
+            list,
+            release,
+            installed_by,
+            sources,
+            record,
+        }
     }
 }
 

@@ -77,7 +77,11 @@ impl Edges<'_> {
         let mut rows: Vec<Node> = object.owners.iter().map(row).chain(self.resources_above(object)).collect();
         // A forest leaves managers out: reading every list would cost it more rounds.
         let managers = if self.options.forest { Vec::new() } else { self.view.own_verdict(object).managers };
-        for row in managers.into_iter().filter_map(manager_row) {
+        // A release that was not seen has no rows below it, so whatever installs it goes beside it.
+        let unseen = managers.iter().filter(|found| found.record.is_none()).flat_map(|found| &found.object);
+        let installers: Vec<_> = unseen.filter_map(|release| self.view.installer_of(release)).collect();
+        let installer_row = |installer| Node::of(installer, Some(Link::Member)).saying("installs its release".into());
+        for row in managers.into_iter().filter_map(manager_row).chain(installers.into_iter().map(installer_row)) {
             if !rows.iter().any(|owner| owner.object == row.object) {
                 rows.push(row);
             }

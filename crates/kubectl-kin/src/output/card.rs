@@ -139,6 +139,7 @@ impl Card<'_> {
                 .all(|(_, list)| list.is_empty())
                 .then(|| paint(FAINT, if membership.gaps.is_empty() { "none" } else { "none that could be seen" })),
         };
+        self.section("Deploys", membership.sources.iter().map(|source| paint(PLAIN, &source.to_string())))?;
         self.section("Members", remark.into_iter())?;
         for (title, list) in lists {
             let lines: Vec<String> = list.iter().map(|object| self.name(object)).collect();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kin_core::{Evidence, Node, Presence, Verdict, VerdictState};
+use kin_core::{Evidence, Node, Presence, Ref, Verdict, VerdictState};
 
 use super::Names;
 use super::style::{BAD, CAUTION, FAINT, PLAIN, paint, some_of};
@@ -10,6 +10,10 @@ use super::style::{BAD, CAUTION, FAINT, PLAIN, paint, some_of};
 /// A line for each manager, then whatever qualifies them all.
 pub(super) fn lines(verdict: &Verdict, names: &Names, home: &str) -> Vec<String> {
     let mut lines: Vec<String> = verdict.managers.iter().map(|evidence| line(evidence, names, home)).collect();
+    let installers = verdict.managers.iter().flat_map(|evidence| &evidence.installed_by);
+    let is_news = |installer: &&Ref| !verdict.managers.iter().any(|other| other.object.as_ref() == Some(installer));
+    let installer_line = |installer| format!("{} {}", paint(FAINT, "installed by"), names.painted(installer, home));
+    lines.extend(installers.filter(is_news).map(installer_line));
     lines.extend(verdict.via.iter().map(|via| format!("{} {}", paint(FAINT, "through"), names.painted(via, home))));
     let denied = || format!("you may not list {}", some_of(verdict.denied.iter().map(|kind| &kind.kind), 3));
     let cause = || if verdict.denied.is_empty() { "not everything could be read".into() } else { denied() };

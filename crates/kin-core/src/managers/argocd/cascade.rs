@@ -16,7 +16,7 @@ use crate::managers::removal::{
 };
 use crate::managers::{MemberList, Role, helm};
 use crate::view::Area;
-use crate::{Facts, Object, Str, View, Warning, kinds};
+use crate::{Facts, Object, Ref, Str, View, Warning, kinds};
 
 pub(super) const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 const HOOK_FINALIZERS: [&str; 2] =
@@ -47,8 +47,10 @@ pub(super) fn describe(context: &Context<'_>, application: &Object, removal: &mu
             Deletion { view, application, facts, list, settings, project, policy, is_remote }.describe(removal);
         }
     }
-    if application.marks.get(SKIP_MARK) == Some("true") && !removal.own_finalizers.is_empty() {
-        stall(removal, format!("Argo CD does nothing while it has annotation {SKIP_MARK}"));
+    let is_waited_for = !removal.own_finalizers.is_empty() || policy(context, application).is_ok();
+    if application.marks.get(SKIP_MARK) == Some("true") && is_waited_for {
+        let reason = format!("Argo CD does nothing while it has annotation {SKIP_MARK}");
+        stall(removal, FINALIZER, reason, "remove that annotation".into());
     }
 }
 
@@ -106,10 +108,12 @@ impl Deletion<'_> {
             }
         }
         removal.warnings.extend(self.assumptions());
-        if let Some(why) = self.obstacle(&removal.takes) {
-            // `argocd app delete` adds the finalizer that then holds.
-            removal.other_finalizers.extend(removal.own_finalizers.is_empty().then(|| FINALIZER.into()));
-            stall(removal, why);
+        if self.project.is_absent {
+            let reason = format!("Argo CD deletes nothing while {} does not exist", self.project.id);
+            stall(removal, FINALIZER, reason, "create that AppProject again".into());
+        } else if let Some(asking) = self.unconfirmed(&removal.takes) {
+            let reason = format!("{asking} asks for confirmation, and nothing goes until that is given");
+            stall(removal, FINALIZER, reason, format!("argocd app confirm-deletion {}", self.application.id.name));
         }
     }
 
@@ -172,11 +176,8 @@ impl Deletion<'_> {
         }
     }
 
-    /// What keeps the cascade from starting.
-    fn obstacle(&self, takes: &[Take]) -> Option<String> {
-        if self.project.is_absent {
-            return Some(format!("Argo CD deletes nothing while {} does not exist", self.project.id));
-        }
+    /// A member that stops the whole cascade until a person approves it.
+    fn unconfirmed(&self, takes: &[Take]) -> Option<Ref> {
         let approved = self.application.marks.get(APPROVED_MARK).and_then(|time| time.parse::<jiff::Timestamp>().ok());
         if approved.zip(self.application.deleted).is_some_and(|(approved, deleted)| approved >= deleted) {
             return None;
@@ -185,8 +186,7 @@ impl Deletion<'_> {
             sync_option(root, self.facts, "Delete") == Some("confirm")
                 || self.list.entry(&root.id).is_some_and(|entry| entry.confirm)
         };
-        let asking = takes.iter().map(|take| &take.reached.object).find(asks)?;
-        Some(format!("{} asks for confirmation, so nothing goes until the deletion is approved in Argo CD", asking.id))
+        takes.iter().map(|take| &take.reached.object).find(asks).map(|asking| asking.id.clone())
     }
 
     fn assumptions(&self) -> Option<Warning> {

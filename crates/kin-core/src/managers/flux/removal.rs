@@ -7,8 +7,8 @@ use super::{
     DRIFT_MARK, HELM_RELEASE, KUSTOMIZATION, PRUNE_MARK, RECONCILE_MARK, SOURCE_GROUP, SSA_MARK, labelled_for,
 };
 use crate::extract::kept::DELETION_POLICY;
-use crate::impact::Cascade;
 use crate::impact::mechanism::{Context, Removal};
+use crate::impact::{By, Cascade};
 use crate::managers::helm::{self, Uninstall};
 use crate::managers::removal::{
     Listed, is_remote, is_true, listed, no_protection, perhaps_take, spare, spare_members, take,
@@ -51,11 +51,11 @@ fn why_nothing_goes(context: &Context<'_>, manager: &Object) -> Option<&'static 
     let account = context.value(manager, SERVICE_ACCOUNT);
     let account = account.map(|name| kinds::SERVICE_ACCOUNT.at(manager.id.namespace.clone(), name));
     if is_true(context, manager, SUSPEND) {
-        return Some("its manager is suspended, so Flux deletes nothing");
+        return Some("Flux deletes nothing for a suspended manager");
     } else if manager.deleted.is_some() && !manager.has_finalizer(FINALIZER) {
-        return Some("Flux has released its manager already");
+        return Some("Flux has released the manager already");
     } else if account.is_some_and(|id| matches!(view.apart(|| view.beside(manager, &id)).0, Lookup::Absent)) {
-        return Some("the ServiceAccount that Flux would delete it as is gone");
+        return Some("the ServiceAccount that Flux would act as is gone");
     } else if manager.id.is(HELM_RELEASE) {
         return None;
     }
@@ -126,12 +126,12 @@ fn uninstall(context: &Context<'_>, manager: &Object, list: &MemberList, removal
     if !is_true(context, manager, INSTALLED) {
         doubt(removal, "the HelmRelease's status records no install, and Flux uninstalls only what it does record");
     }
-    let generated = context.value(manager, HELM_CHART).and_then(|written| {
+    // The chart of a manager from a hub is on the hub.
+    let written = context.value(manager, HELM_CHART).filter(|_| list.destination.is_none());
+    let chart = written.and_then(|written| {
         let (namespace, name) = written.split_once('/')?;
         context.view.get_if_served(&GroupKind::new(SOURCE_GROUP, "HelmChart").at(namespace, name)).found()
     });
-    let is_here = list.destination.is_none();
-    let chart = generated.filter(|_| is_here);
     removal.takes.extend(chart.map(|chart| take(chart, Cascade::Background, "Flux made it for the HelmRelease")));
 }
 
@@ -144,12 +144,14 @@ fn doubt(removal: &mut Removal, reason: &'static str) {
 
 pub(super) fn comeback(context: &Context<'_>, manager: &Object, member: &Object) -> Comeback {
     let corrects_drift = context.value(manager, DRIFT_MODE).is_some_and(|mode| mode == "enabled");
+    let release = context.view.member_list(manager).and_then(|list| list.release.clone());
+    let reinstalls = release.is_some_and(|release| context.is_subject(&release) && context.by != By::Prune);
     let is_ready = |facts: Arc<Facts>| {
         !facts.conditions.iter().any(|condition| condition.name == "Ready" && condition.status == "False")
     };
     if is_true(context, manager, SUSPEND) {
         Comeback::Only("once its manager is resumed")
-    } else if manager.id.is(HELM_RELEASE) && (!corrects_drift || has(member, DRIFT_MARK, "disabled")) {
+    } else if manager.id.is(HELM_RELEASE) && !reinstalls && (!corrects_drift || has(member, DRIFT_MARK, "disabled")) {
         Comeback::Only("at the next upgrade")
     } else if has(member, RECONCILE_MARK, "disabled") || has(member, SSA_MARK, "ignore") {
         Comeback::Only("if its source does not tell Flux to skip it")

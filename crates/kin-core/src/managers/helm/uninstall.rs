@@ -61,7 +61,8 @@ impl<'a> Uninstall<'a> {
         let unserved = list.entries.iter().find(is_unserved).map(|entry| &entry.id.kind);
         if let Some(kind) = unserved {
             let message = format!(
-                "uninstalling {} fails, and deletes nothing, as long as the cluster does not serve {kind}",
+                "the cluster no longer serves {kind}, so uninstalling {} fails and deletes nothing, unless Helm still \
+                 has that kind in its cache",
                 self.release
             );
             removal.warnings.push(Warning::about(self.release, "uninstall_fails", message));
@@ -80,7 +81,7 @@ impl<'a> Uninstall<'a> {
         if unserved.is_some() {
             for take in &mut removal.takes[first..] {
                 take.is_certain = false;
-                take.reached.reason = "it goes only if the uninstall is made to work".into();
+                take.reached.reason = "it goes unless the uninstall fails".into();
             }
         }
     }

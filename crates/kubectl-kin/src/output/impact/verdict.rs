@@ -62,7 +62,7 @@ impl Verdict {
         add("Breaks", BAD, breaks(false));
         add("Refused", CAUTION, with_reasons(impact, pen, Fate::Refused));
         add("Never finishes", CAUTION, with_reasons(impact, pen, Fate::Stuck));
-        add("Otherwise", CAUTION, impact.alternatives.iter().map(|other| alternative(other, pen)).collect());
+        add("Otherwise", CAUTION, impact.alternatives.iter().map(|other| alternative(other, impact, pen)).collect());
         add("Comes back", GOOD, returns(impact, pen));
         add("Warning", CAUTION, warnings.map(|warning| pen.text(&warning.message)).collect());
         add("Not seen", CAUTION, blind_spots(answer, impact, pen));
@@ -119,12 +119,13 @@ fn break_line(broken: &Break, pen: &Pen<'_>) -> String {
     format!("{} {} {}", pen.name(&broken.object), pen.text(&broken.how), pen.name(&broken.needs))
 }
 
-fn alternative(other: &Alternative, pen: &Pen<'_>) -> String {
+fn alternative(other: &Alternative, impact: &Impact, pen: &Pen<'_>) -> String {
     let command = match other.by {
         By::ArgoCd => "argocd app delete",
         By::Prune => "a prune",
         _ => "kubectl delete",
     };
+    let modal = if impact.complete { "would" } else { "could" };
     let differences = [("also take", &other.takes), ("leave", &other.spares)];
     let differences = differences.iter().filter(|(_, objects)| !objects.is_empty()).map(|(verb, objects)| {
         let mut objects: Vec<&Ref> = objects.iter().collect();
@@ -133,7 +134,7 @@ fn alternative(other: &Alternative, pen: &Pen<'_>) -> String {
         });
         format!("{verb} {}", some_of(objects.iter().map(|object| pen.name(object)), 3))
     });
-    format!("{command} (--by {}) would {}", other.by, differences.collect::<Vec<_>>().join(", and "))
+    format!("{command} (--by {}) {modal} {}", other.by, differences.collect::<Vec<_>>().join(", and "))
 }
 
 fn with_reasons(impact: &Impact, pen: &Pen<'_>, fate: Fate) -> Vec<String> {

@@ -144,3 +144,18 @@ fn a_member_that_the_files_leave_out_may_go() {
     let answer = ask_partial(&[&cascading("app", &[&cm("unseen")])], "impact application/app");
     assert_eq!((fates(&answer).as_str(), &answer["complete"]), ("deleted: app; possible: unseen", &json!(false)));
 }
+
+#[test]
+fn why_names_the_confirmation_that_a_deletion_waits_for() {
+    let asking = tracked(cm("c"), "app").with_annotation(SYNC_OPTIONS, "Delete=confirm");
+    let app = cascading("app", &[&asking]).with(json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+    let answer = ask(&[&asking, &app], "why application/app");
+    assert_eq!(answer["blockers"][0]["nextStep"], "argocd app confirm-deletion app");
+}
+
+#[test]
+fn the_loss_of_the_controller_is_warned_of() {
+    let controller = object("apps/v1", "StatefulSet", "argocd", "argocd-application-controller");
+    let answer = ask(&[&namespace("argocd"), &controller, &cascading("app", &[])], "impact ns/argocd");
+    assert!(warnings(&answer, "finalizer_controller_goes").contains("Application argocd/app stays terminating"));
+}

@@ -66,6 +66,8 @@ fn a_helm_release_and_its_release_are_one_manager() {
         let objects = [&member, &record, &manager];
         assert_eq!(verdict(&ask(&objects, "show cm/c")), "agree: flux HelmRelease/hr");
         assert_eq!(verdict(&ask(&objects, "show release/r")), "listed: flux HelmRelease/hr");
+        assert_eq!(effect(&ask(&objects, "impact release/r"), "ConfigMap/c")["recreatedBy"]["name"], "hr");
+        assert_eq!(effect(&ask(&objects, "impact cm/c"), "ConfigMap/c")["recreatedBy"], Value::Null);
         assert_eq!(rows(&ask(&objects, "tree helmrelease/hr")), ["0 HelmRelease/hr", "1 ConfigMap/c"]);
     }
 }

@@ -40,6 +40,9 @@ fn a_helm_chart_uninstalls_its_release() {
     assert_eq!(rows(&ask(&objects, "tree --up cm/c")), ["0 ConfigMap/c", "1 Release/r", "2 HelmChart/r"]);
     assert_eq!(fates(&ask(&objects, "impact helmchart/r")), "deleted: c r");
     assert_eq!(fates(&ask_partial(&[&chart, &member], "impact helmchart/r")), "deleted: r; possible: c");
+    let without_record = ask_partial(&[&chart, &member], "tree --up cm/c");
+    assert_eq!(rows(&without_record), ["0 ConfigMap/c", "1 Release/r", "1 HelmChart/r"]);
+    assert_eq!(without_record["nodes"][0]["manager"]["managers"][0]["installedBy"]["kind"], "HelmChart");
     let unmanaged = chart.with_annotation("helmcharts.helm.cattle.io/unmanaged", "");
     assert_eq!(effect(&ask(&[&unmanaged, &member, &record], "impact helmchart/r"), "Release/r")["fate"], "kept");
 }

@@ -166,6 +166,7 @@ fn an_uninstall_fails_on_a_kind_that_is_not_served(cluster: &Cluster) {
     until("the kind is no longer served", || !warnings(&impact(), "uninstall_fails").is_empty());
     assert_eq!(effect(&impact(), "ConfigMap/stays")["fate"], "possible");
     let mut uninstall = cluster.helm();
+    uninstall.env("KUBECACHEDIR", cluster.folder().join("empty-cache"));
     assert!(!uninstall.args(["uninstall", "stale", "-n", "stale"]).output().unwrap().status.success());
     assert!(api.get(&config_map("stale", "stays")).is_some());
 }
