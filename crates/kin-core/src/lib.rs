@@ -3,6 +3,7 @@
 //! This crate does no I/O and reads no clock. A source fills a [`Graph`]; a question reads it through a [`View`],
 //! which gives either an [`Answer`] or the [`Need`]s to meet before asking again.
 
+mod audit;
 mod catalog;
 mod changes;
 mod envelope;
@@ -26,6 +27,7 @@ mod view;
 mod why;
 mod words;
 
+pub use audit::{Audit, Finding, Severity, audit};
 pub use catalog::{Catalog, KindInfo};
 pub use changes::{Change, ChangeType};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};

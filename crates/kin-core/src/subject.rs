@@ -244,7 +244,7 @@ fn kind_named<'a>(view: &View<'a>, typed: &str) -> Option<&'a KindInfo> {
 }
 
 impl Subject {
-    fn present(record: Arc<Object>) -> Self {
+    pub(crate) fn present(record: Arc<Object>) -> Self {
         Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record) }
     }
 

@@ -21,6 +21,8 @@ pub(crate) struct Wants {
     pub(crate) consistent: bool,
     /// The manifests to keep from files.
     pub(crate) keep: Option<Keep>,
+    /// Find the fields that two writers contest, which makes reading slower.
+    pub(crate) examines_writers: bool,
     /// The command has a Pulumi or Terraform plan, and so something to say without a cluster.
     pub(crate) has_plan: bool,
     /// The question will not come to any object.
@@ -37,6 +39,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) async fn open(globals: &Globals, wants: Wants) -> Result<Self> {
         let (extractor, progress) = (Extractor::new(wants.links), Arc::<Progress>::default());
+        let extractor = if wants.examines_writers { extractor.examining_writers() } else { extractor };
         let has_state = wants.has_plan || !globals.states.is_empty();
         let mut source = if !globals.from.is_empty() {
             let mut files = Files::new(globals.from.clone());

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::metadata::Metadata;
 use super::shape::{Shape, Text, pass_over_scalars};
+use super::whole_metadata::WholeMetadata;
 use crate::{GroupKind, Object, Str};
 
 /// An entry takes hundreds of bytes however short its text is, so a list that is not streamed needs a bound.
@@ -39,6 +40,14 @@ impl Document {
 
     pub fn continue_token(&self) -> Option<&str> {
         self.metadata.continue_token.as_deref()
+    }
+
+    /// The body with its `apiVersion` and `kind`. It is whole if the extractor keeps manifests.
+    pub fn manifest(&self) -> Value {
+        let mut manifest = self.body.clone();
+        manifest["apiVersion"] = self.api_version.as_str().into();
+        manifest["kind"] = self.kind.as_str().into();
+        manifest
     }
 
     pub fn group_kind(&self) -> GroupKind {
@@ -142,7 +151,7 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
                 }
                 Key::Metadata if shape.is_some() => document.set_metadata(map.next_value()?)?,
                 Key::Metadata => {
-                    let metadata: Value = map.next_value()?;
+                    let WholeMetadata(metadata) = map.next_value()?;
                     document.set_metadata(Metadata::deserialize(&metadata).map_err(A::Error::custom)?)?;
                     body.insert("metadata".into(), metadata);
                 }

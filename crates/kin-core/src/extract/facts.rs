@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::path::{each, scalar, segments};
+use crate::fields::Writing;
 use crate::links::Use;
 use crate::managers::MemberList;
 use crate::{Condition, Health, Pairs, Str};
@@ -24,6 +25,9 @@ pub struct Facts {
     pub(crate) members: Option<Arc<MemberList>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub(crate) uses: Arc<[Use]>,
+    /// `None` unless the extractor examines writers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) writing: Option<Arc<Writing>>,
 }
 
 /// Facts while they are being gathered from a body.

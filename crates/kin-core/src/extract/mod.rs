@@ -7,9 +7,11 @@ pub(crate) mod kept;
 mod metadata;
 mod path;
 mod shape;
+mod whole_metadata;
 
 use std::sync::Arc;
 
+use crate::fields::Writing;
 use crate::managers::MANAGERS;
 use crate::{Links, Object, shared};
 pub use document::{Document, DocumentSeed};
@@ -27,6 +29,7 @@ pub struct Extractor {
     /// One shape serves every kind, because a body can come before its `kind`.
     shape: Shape,
     keeps_manifests: bool,
+    examines_writers: bool,
 }
 
 impl Extractor {
@@ -36,7 +39,7 @@ impl Extractor {
         let of_managers = MANAGERS.iter().flat_map(|manager| manager.reads()).copied();
         health::READS.iter().copied().chain(kept::all_paths()).chain(of_managers).for_each(|path| shape.add(path));
         links.paths().for_each(|path| shape.add(&path));
-        Self { links, shape, keeps_manifests: false }
+        Self { links, shape, keeps_manifests: false, examines_writers: false }
     }
 
     /// Also keeps these paths in [`Document::body`].
@@ -50,6 +53,12 @@ impl Extractor {
         Self { keeps_manifests: true, ..self }
     }
 
+    /// Also finds the fields that two writers contest, for [`audit`](crate::audit). That takes each whole manifest, and
+    /// so is several times slower; the record still holds none of its values.
+    pub fn examining_writers(self) -> Self {
+        Self { examines_writers: true, ..self.keeping_manifests() }
+    }
+
     pub fn links(&self) -> &Arc<Links> {
         &self.links
     }
@@ -60,6 +69,7 @@ impl Extractor {
 
     /// The record of a document, whose `api_version` and `kind` are set.
     pub fn object(&self, document: Document) -> Object {
+        let writing = self.examines_writers.then(|| Writing::of(&document)).flatten();
         let kind = document.group_kind();
         let (body, mut object) = (&document.body, document.metadata.object);
         object.id.kind = kind;
@@ -77,6 +87,7 @@ impl Extractor {
             values: gathering.values.into(),
             members: gathering.members.map(Arc::new),
             uses: shared(self.links.uses(&object.id, body)),
+            writing: writing.map(Arc::new),
         }));
         object
     }

@@ -24,6 +24,8 @@ pub(super) struct AppliedCopy {
 }
 
 impl CopyKind {
+    pub(super) const ALL: [Self; 2] = [Self::LastApplied, Self::Applied];
+
     pub(super) fn annotation(self) -> &'static str {
         match self {
             Self::LastApplied => LAST_APPLIED,

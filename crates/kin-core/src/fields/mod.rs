@@ -1,5 +1,6 @@
 //! Who wrote each field of an object, and where it has drifted from what was applied.
 
+mod contests;
 mod copy;
 mod drift;
 mod filter;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{Ref, Str, Subject, View, Warning, mask_secrets};
+pub(crate) use contests::{Contest, Writing};
 use copy::AppliedCopy;
 pub use copy::CopyKind;
 pub use drift::Drift;
@@ -136,7 +138,7 @@ impl<'a> Record<'a> {
             metadata.remove("managedFields");
         }
         let (mut copies, mut unreadable_copies) = (Vec::new(), Vec::new());
-        for kind in [CopyKind::LastApplied, CopyKind::Applied] {
+        for kind in CopyKind::ALL {
             match AppliedCopy::open(kind, &masked, &ledger) {
                 Some(Ok(copy)) if path_bytes(&copy.content, 0) > MAX_PATHS_MIB << 20 => return Err(FieldsError),
                 Some(Ok(copy)) => copies.push(copy),

@@ -45,7 +45,7 @@ pub(super) fn replicas_applier(ledger: &Ledger, copies: &[AppliedCopy]) -> Optio
     })
 }
 
-pub(crate) fn replicas_contest(autoscaler: &Ref, applier: &str) -> String {
+pub(super) fn replicas_contest(autoscaler: &Ref, applier: &str) -> String {
     format!(
         "{autoscaler} sets {REPLICAS}, and so does the manifest of {applier}: once they differ, the next apply \
          conflicts (server-side) or resets the count (client-side or forced)"

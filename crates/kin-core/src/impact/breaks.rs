@@ -39,7 +39,7 @@ fn is_lost(effect: &Effect) -> bool {
     effect.fate.may_go() && (!effect.surely_returns() || effect.object.is(&kinds::CLAIM))
 }
 
-fn is_idle(context: &Context<'_>, user: &Object) -> bool {
+pub(crate) fn is_idle(context: &Context<'_>, user: &Object) -> bool {
     match user.id.kind.kind.as_str() {
         "Pod" => has_finished(context, user),
         "ReplicaSet" => is_scaled_to_zero(context, user),

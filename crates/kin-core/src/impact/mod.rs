@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use crate::{Links, Subject, View};
 pub use answer::{Alternative, Break, By, Cascade, Effect, Fate, Impact, MechanismKind};
+pub(crate) use breaks::is_idle;
 pub use gates::{Exceptions, ExceptionsError, Gate, Gates};
 use mechanism::Context;
 use model::Model;

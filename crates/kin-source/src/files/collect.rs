@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use kin_core::{Document, Extractor, Graph, Object, Ref, kinds};
-use serde_json::Value;
 
 use super::Keep;
 use super::kinds::{Kinds, looks_like_definition};
@@ -122,7 +121,7 @@ impl<'a> Collector<'a> {
             return;
         }
         self.kinds.see(&document);
-        let manifest = self.keep.map(|_| manifest(&document));
+        let manifest = self.keep.map(|_| document.manifest());
         let object = self.extractor.object(document);
         if kinds::is_event(&object.id.kind) || self.graph.get(&object.id).is_some_and(|known| is_newer(known, &object))
         {
@@ -171,11 +170,4 @@ fn is_typed_list(document: &Document) -> bool {
 /// Of two copies that are equally new, the later one in the files wins.
 fn is_newer(known: &Object, other: &Object) -> bool {
     (known.resource_version, known.created) > (other.resource_version, other.created)
-}
-
-fn manifest(document: &Document) -> Value {
-    let mut manifest = document.body.clone();
-    manifest["apiVersion"] = document.api_version.as_str().into();
-    manifest["kind"] = document.kind.as_str().into();
-    manifest
 }

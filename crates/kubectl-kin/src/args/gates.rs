@@ -15,6 +15,12 @@ pub(crate) struct GateArgs {
     /// Exit 3 if more than this many objects go or may go
     #[arg(long, value_name = "N", help_heading = "Gates")]
     max_deleted: Option<usize>,
+    #[command(flatten)]
+    leniency: LeniencyArgs,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LeniencyArgs {
     /// Reviewed objects that trip no gate, one a line: KIND/NAME [-n NAMESPACE]
     #[arg(long, value_name = "FILE", help_heading = "Gates")]
     except: Option<PathBuf>,
@@ -23,11 +29,9 @@ pub(crate) struct GateArgs {
     allow_unknown: bool,
 }
 
-impl GateArgs {
-    /// Everything but the conditions of `--fail-on`, which differ by command.
+impl LeniencyArgs {
     pub(crate) fn load(&self, session: &Session) -> Result<Gates> {
         let mut gates = Gates::default();
-        gates.max_deleted = self.max_deleted;
         gates.allow_unknown = self.allow_unknown;
         if let Some(path) = &self.except {
             let place = || path.display().to_string();
@@ -35,6 +39,15 @@ impl GateArgs {
             gates.except =
                 Exceptions::parse(&text, &session.source.graph().catalog, &session.scope).with_context(place)?;
         }
+        Ok(gates)
+    }
+}
+
+impl GateArgs {
+    /// Everything but the conditions of `--fail-on`, which differ by command.
+    pub(crate) fn load(&self, session: &Session) -> Result<Gates> {
+        let mut gates = self.leniency.load(session)?;
+        gates.max_deleted = self.max_deleted;
         Ok(gates)
     }
 

@@ -7,7 +7,7 @@ mod links;
 mod subjects;
 
 pub(crate) use assume::AssumeArgs;
-pub(crate) use gates::GateArgs;
+pub(crate) use gates::{GateArgs, LeniencyArgs};
 pub(crate) use globals::Globals;
 pub(crate) use links::LinkArgs;
 pub(crate) use subjects::SubjectArgs;

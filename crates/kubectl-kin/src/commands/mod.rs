@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a function that asks the core and prints.
 
+mod audit;
 mod completion;
 mod fields;
 mod impact;
@@ -22,6 +23,7 @@ pub(crate) enum Command {
     Impact(impact::ImpactArgs),
     Why(why::WhyArgs),
     Fields(fields::FieldsArgs),
+    Audit(audit::AuditArgs),
     Lint(lint::LintArgs),
     Schema(schema::SchemaArgs),
     Completion(completion::CompletionArgs),
@@ -38,6 +40,7 @@ impl Command {
             Self::Fields(args) => fields::run(args, globals).await,
             Self::Impact(args) => impact::run(args, globals).await,
             Self::Why(args) => why::run(args, globals).await,
+            Self::Audit(args) => audit::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
             Self::Schema(args) => schema::run(&args),
             Self::Completion(args) => completion::print_script(&args),

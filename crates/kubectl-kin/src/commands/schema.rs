@@ -18,6 +18,7 @@ const SCHEMAS: &[(&str, Describe)] = &[
     ("impact", schema::<Answer<kin_core::Impact>>),
     ("why", schema::<Answer<kin_core::Why>>),
     ("fields", schema::<Answer<kin_core::Fields>>),
+    ("audit", schema::<Answer<kin_core::Audit>>),
     ("lint", schema::<Answer<kin_lint::Lint>>),
 ];
 

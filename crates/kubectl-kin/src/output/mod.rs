@@ -3,6 +3,7 @@
 pub(crate) mod blame;
 pub(crate) mod card;
 pub(crate) mod diagram;
+pub(crate) mod findings;
 pub(crate) mod footer;
 pub(crate) mod impact;
 mod manager;

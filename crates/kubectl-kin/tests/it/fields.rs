@@ -4,7 +4,7 @@ use kin_testbed::build::{deployment, object};
 use kin_testbed::{Api, Build, Cluster, Reply, User, path_of, until};
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLE, kin, kin_at, kin_on, label, run};
+use crate::support::{EXAMPLE, command, kin, kin_at, kin_on, label, run};
 
 #[test]
 fn the_autoscaler_behind_a_scale_writer_is_named() {
@@ -23,6 +23,14 @@ fn a_dump_without_managed_fields_says_so() {
     let run = kin_on(&[deployment("shop", "web", 1)], "fields");
     assert!(run.status == 0 && run.stderr.contains("--show-managed-fields"), "{}", run.stderr);
     assert!(run.stdout.contains("│   replicas: 1\n"), "{}", run.stdout);
+}
+
+#[test]
+fn names_and_labels_that_look_like_numbers_stay_as_written() {
+    let yaml = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: 123\n  resourceVersion: 5\n  \
+        labels: {version: 1.10}\n  annotations: {deployment.kubernetes.io/revision: 3}\n";
+    let run = run(&mut command("fields cm/123 --from -"), yaml.as_bytes());
+    assert!(run.stdout.contains(r#"version: "1.10""#), "{}{}", run.stdout, run.stderr);
 }
 
 #[test]

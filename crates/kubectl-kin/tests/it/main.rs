@@ -1,3 +1,4 @@
+mod audit;
 mod docs;
 mod dumps;
 mod faults;
