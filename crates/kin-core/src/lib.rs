@@ -48,10 +48,13 @@ pub use managers::{
 };
 pub use mask::{CopyError, decode_applied, mask_secrets};
 pub use object::{Object, OwnerRef, Pairs, shared};
-pub use plan::{Action, Basis, Conflict, Current, PlannedChange, Probe, ReplaceOrder, Trial, plan_manifests};
+pub use plan::{
+    Action, Basis, Conflict, Current, Plan, PlannedChange, Probe, ReplaceOrder, Review, Trial, plan_manifests,
+    plan_resources,
+};
 pub use selector::Selector;
 pub use show::{Chain, ChainEnd, Child, Item, Ownership, Show, show};
-pub use state::{Resource, Role, Stacks, Target};
+pub use state::{Destruction, Resource, Role, Stacks, Target};
 pub use subject::{Scope, Subject, SubjectError, SubjectState, Subjects};
 pub use tree::{Link, Node, NodeState, Tree, TreeOptions, tree};
 pub use view::{Blind, Fetched, Inquiry, Lookup, Need, Reference, ReferenceState, Right, View};

@@ -27,10 +27,8 @@ mod terraform;
 mod types;
 
 pub use error::Error;
-pub use impact::{Effect, Fate, Impact, Mechanism};
 pub use input::{Input, MAX_INPUT_BYTES, read};
-pub use plan::{Plan, Review};
+pub use plan::Plan;
 use resource::Resource;
-pub use resource::{Cascade, KubernetesObject};
 pub use state::State;
 pub use types::TypeTable;

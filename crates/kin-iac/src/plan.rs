@@ -2,7 +2,7 @@
 
 use kin_core::{Action, Basis, PlannedChange, Ref, Warning};
 
-use crate::{Impact, Resource};
+use crate::Resource;
 
 /// A Pulumi preview or event log, or a Terraform plan. [`Plan::review`] gives its changes.
 #[derive(Debug, Clone)]
@@ -38,16 +38,6 @@ impl Step {
         change.certain = action != Action::Unknown;
         Self { change, old_copy: None, unprotects: false, forgets: action == Action::Forget }
     }
-}
-
-/// A plan's changes and what they add up to.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Review {
-    /// Worst first: deletes and replaces that lose data or a cluster, then by how much they take, then the rest.
-    pub changes: Vec<PlannedChange>,
-    /// The combined impact of all deletes and replaces.
-    pub impact: Impact,
 }
 
 pub(crate) const OLD_COPY: &str = "it is the old copy from an earlier replace";

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kin_core::{GroupKind, Ref, Role, Target, Uid};
+use kin_core::{Cascade, GroupKind, Ref, Role, Target, Uid};
 
 /// One resource of a state. Entries that share its URN or address, left by an unfinished replace, are folded into it.
 #[derive(Debug, Clone)]
@@ -38,42 +38,35 @@ pub(crate) struct Resource {
 
 /// The Kubernetes object behind a resource. A Helm release is group `helm.sh`, kind `Release`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct KubernetesObject {
+pub(crate) struct KubernetesObject {
     /// Empty for the core group.
-    pub group: String,
+    pub(crate) group: String,
     /// The object's kind, also when the resource is a patch of it.
-    pub kind: String,
+    pub(crate) kind: String,
     /// Empty when the object is cluster-scoped, or the source does not say.
-    pub namespace: String,
+    pub(crate) namespace: String,
     /// `None` when the source does not say, as in `pulumi about` or before an automatic name is chosen.
-    pub name: Option<String>,
+    pub(crate) name: Option<String>,
     /// The UID at the last write or refresh. A live object with another UID is not this one.
-    pub uid: Option<String>,
+    pub(crate) uid: Option<String>,
     /// The policy that the tool deletes it with. `None` when the state does not say.
-    pub cascade: Option<Cascade>,
+    pub(crate) cascade: Option<Cascade>,
     /// The resource owns some fields, not the object: deleting the resource leaves the object in place.
-    pub patch_only: bool,
+    pub(crate) patch_only: bool,
     /// For a CustomResourceDefinition, the kind that it defines.
     pub(crate) defines: Option<String>,
-}
-
-/// A Kubernetes deletion propagation policy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cascade {
-    /// The owner goes first, then its dependents.
-    Background,
-    /// Dependents go first, then the owner.
-    Foreground,
-    /// Dependents stay.
-    Orphan,
+    /// For a Helm release, the objects of its manifest.
+    pub(crate) members: Vec<Ref>,
 }
 
 impl KubernetesObject {
     /// `None` when the source does not name the object.
     pub(crate) fn target(&self) -> Option<Target> {
         let object = GroupKind::new(&self.group, &self.kind).at(&self.namespace, self.name.as_ref()?);
-        Some(Target::new(object, self.uid.as_deref().and_then(Uid::parse), self.patch_only))
+        let mut target = Target::new(object, self.uid.as_deref().and_then(Uid::parse), self.patch_only);
+        target.cascade = self.cascade;
+        target.members = self.members.clone();
+        Some(target)
     }
 
     pub(crate) fn of_kind(group: &str, kind: &str) -> Self {

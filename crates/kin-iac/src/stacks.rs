@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kin_core::{Ref, Role, Stacks, Warning};
+use kin_core::{Destruction, Ref, Role, Stacks, Warning};
 
 use crate::pulumi::urn::Urn;
 use crate::resource::{KubernetesObject, LinkKind};
@@ -67,6 +67,10 @@ impl Stacks for State {
             resource.kubernetes.as_ref().is_some_and(|named| named.is(&object.kind.group, &object.kind.kind))
         };
         ids(namesakes.map(|&index| &self.all[index]).filter(is_of_the_kind))
+    }
+
+    fn destroy(&self, subjects: &[Ref]) -> Destruction {
+        self.destroy_with_dependents(subjects)
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -21,7 +21,8 @@ pub struct TypeTable(HashMap<String, Class>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
-    Data,
+    /// With what it holds, in words.
+    Data(&'static str),
     Cluster,
     Stateless,
 }
@@ -44,7 +45,12 @@ impl TypeTable {
             let words: Vec<_> = line.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty()).collect();
             let Some((class, types)) = words.split_first() else { continue };
             let class = match *class {
-                "database" | "bucket" | "disk" | "queue" | "key" | "data" => Class::Data,
+                "database" => Class::Data("a database"),
+                "bucket" => Class::Data("a bucket's objects"),
+                "disk" => Class::Data("a disk"),
+                "queue" => Class::Data("a queue's messages"),
+                "key" => Class::Data("a key or secret"),
+                "data" => Class::Data("what it stores"),
                 "cluster" => Class::Cluster,
                 "stateless" => Class::Stateless,
                 _ => return fail("a line starts with database, bucket, disk, queue, key, data, cluster or stateless"),

@@ -12,7 +12,6 @@ use crate::source::Backing;
 use crate::state::read_whole;
 use crate::{FileError, Files, Keep, Source};
 
-#[non_exhaustive]
 pub enum PlanInput {
     Manifests(Manifests),
     /// From Pulumi or Terraform.

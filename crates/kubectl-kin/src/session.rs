@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use kin_core::{Answer, Extractor, Hub, Links, Scope, View};
-use kin_source::{ConnectError, Files, Keep, Progress, Source};
+use kin_core::{Answer, Extractor, Hub, Links, Scope, Trial, View};
+use kin_source::{ConnectError, Files, Keep, Manifests, Progress, Source};
 
 use crate::args::Globals;
 use crate::exit::Usage;
@@ -53,7 +53,7 @@ impl Session {
             let mut connection = globals.connection();
             connection.consistent |= wants.consistent;
             match with_bar(&progress, Source::connect(&connection, extractor, progress.clone())).await {
-                Err(ConnectError::NoKubeconfig) if has_state => Source::offline(),
+                Err(ConnectError::NoKubeconfig | ConnectError::NoContext) if has_state => Source::offline(),
                 Err(error) if has_state => anyhow::bail!("{error}; --offline does without a cluster"),
                 connected => connected?,
             }
@@ -65,6 +65,10 @@ impl Session {
             source.set_hub(hub);
         }
         Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
+    }
+
+    pub(crate) async fn try_manifests(&mut self, manifests: Manifests, namespace: &str, manager: &str) -> Vec<Trial> {
+        with_bar(&self.progress, self.source.try_manifests(manifests, namespace, manager)).await
     }
 
     pub(crate) async fn ask<T>(&mut self, question: impl Fn(&View<'_>) -> Result<T>) -> Result<Answer<T>> {

@@ -21,8 +21,8 @@ pub(super) fn find(model: &Model<'_>, verdicts: &[Verdict], subjects: &[Arc<Obje
         }
         tried.push(steps);
         let mut other = Model::new(other);
-        let roots: Vec<_> = subjects.iter().map(|subject| other.node(subject)).collect();
-        let other_verdicts = simulate(&mut other, &roots, context.cascade);
+        let roots: Vec<_> = subjects.iter().map(|subject| (other.node(subject), context.cascade)).collect();
+        let other_verdicts = simulate(&mut other, &roots);
         let (ours, theirs) = (going(model, verdicts), going(&other, &other_verdicts));
         if ours != theirs {
             let (takes, spares) = ((&theirs - &ours).into_iter().collect(), (&ours - &theirs).into_iter().collect());

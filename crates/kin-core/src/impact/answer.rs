@@ -26,6 +26,9 @@ words!(
         ArgoCd = "argocd",
         /// The subjects leave their source, and their managers prune them.
         Prune = "prune",
+        /// The two that are not chosen, but follow from a subject in a state or from a plan.
+        Pulumi = "pulumi",
+        Terraform = "terraform",
     }
 );
 
@@ -130,18 +133,53 @@ pub struct Effect {
     /// What is lost, such as `100Gi of claim shop/data`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<String>,
+    /// A plan creates a new one in its place.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaced: bool,
+    /// It is a Kubernetes cluster, and everything on it shares its fate.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cluster_loss: bool,
     #[serde(skip)]
     pub(crate) record: Arc<Object>,
 }
 
+/// How the reason of a subject starts.
+pub(super) const NAMED: &str = "you delete it";
+
 impl Effect {
+    /// For a subject that the user did not name: says what deletes it instead.
+    pub(crate) fn blame(&mut self, cause: &str) {
+        if let Some(rest) = self.reason.strip_prefix(NAMED) {
+            self.reason = format!("{cause}{rest}");
+        }
+    }
+
+    pub(crate) fn plain(record: Arc<Object>, fate: Fate, reason: String, mechanism: MechanismKind) -> Self {
+        Self {
+            object: record.id.clone(),
+            fate,
+            outcomes: if fate == Fate::Possible { vec![Fate::Deleted, Fate::Kept] } else { Vec::new() },
+            reason,
+            via: None,
+            mechanism,
+            finalizers: Vec::new(),
+            recreated_by: None,
+            recreation_assumed: false,
+            data_loss: false,
+            data: None,
+            replaced: false,
+            cluster_loss: false,
+            record,
+        }
+    }
+
     /// It goes in every outcome, and at most the moment is open.
     pub fn surely_goes(&self) -> bool {
         self.fate.may_go() && self.outcomes.iter().all(|fate| fate.may_go())
     }
 
     pub(crate) fn surely_returns(&self) -> bool {
-        self.recreated_by.is_some() && !self.recreation_assumed
+        self.replaced || (self.recreated_by.is_some() && !self.recreation_assumed)
     }
 }
 

@@ -92,17 +92,11 @@ fn effect(model: &mut Model<'_>, verdicts: &[Verdict], arrival: Arrival) -> Effe
     let data = own_data.or(arrival.data.as_deref().filter(|_| arrival.is_spared || fate.may_go()).map(String::from));
     let record = model.object(arrival.node).clone();
     Effect {
-        object: record.id.clone(),
-        fate,
         outcomes: verdict.outcomes(),
-        reason: explainer.reason(),
         via: arrival.via.map(|via| model.object(via).id.clone()),
-        mechanism: arrival.mechanism,
         finalizers: explainer.finalizers(),
-        recreated_by: None,
-        recreation_assumed: false,
         data_loss: data.is_some(),
         data,
-        record,
+        ..Effect::plain(record, fate, explainer.reason(), arrival.mechanism)
     }
 }

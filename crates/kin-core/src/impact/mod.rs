@@ -20,7 +20,9 @@ mod world;
 
 use std::sync::Arc;
 
-use crate::{Links, Subject, View};
+use hashbrown::{HashMap, HashSet};
+
+use crate::{Links, Ref, Subject, View, kinds, state};
 pub use answer::{Alternative, Break, By, Cascade, Effect, Fate, Impact, MechanismKind};
 pub(crate) use breaks::is_idle;
 pub use gates::{Exceptions, ExceptionsError, Gate, Gates};
@@ -34,31 +36,59 @@ pub struct ImpactOptions {
     pub by: By,
     /// The rules that the graph's facts were extracted with.
     pub links: Arc<Links>,
+    /// The subjects that are deleted with a policy of their own.
+    pub(crate) cascades: HashMap<Ref, Cascade>,
+    /// The objects that a plan creates anew if they go.
+    pub(crate) returning: HashSet<Ref>,
+    /// The user could delete the subjects with another command.
+    pub(crate) has_alternatives: bool,
 }
 
 impl ImpactOptions {
     /// As plain `kubectl delete`.
     pub fn new(links: Arc<Links>) -> Self {
-        Self { cascade: Cascade::Background, by: By::Kubectl, links }
+        Self {
+            cascade: Cascade::Background,
+            by: By::Kubectl,
+            links,
+            cascades: HashMap::new(),
+            returning: HashSet::new(),
+            has_alternatives: true,
+        }
     }
 }
 
 /// Predicts what deleting the subjects, all at once, would do.
 pub fn impact(view: &View<'_>, subjects: Vec<Subject>, options: &ImpactOptions) -> Impact {
+    let is_resource = |subject: &Subject| kinds::is_resource(&subject.object.kind) && subject.record.is_some();
+    let (resources, objects): (Vec<_>, Vec<_>) = subjects.into_iter().partition(is_resource);
+    let resources: Vec<_> = resources.into_iter().map(|subject| subject.object).collect();
+    match view.stacks().filter(|_| !resources.is_empty()) {
+        Some(stacks) => state::carry_on(view, &stacks.destroy(&resources), objects, options),
+        None => of_objects(view, objects, options),
+    }
+}
+
+pub(crate) fn of_objects(view: &View<'_>, subjects: Vec<Subject>, options: &ImpactOptions) -> Impact {
     subjects.iter().for_each(|subject| subject.prefetch(view));
     let (present, unresolved): (Vec<_>, Vec<_>) = subjects.into_iter().partition(|subject| subject.record.is_some());
-    let named = present.iter().map(|subject| subject.object.clone()).collect();
+    // What a plan creates anew has not left its manager's source, so the rules of the command are not for it.
+    let named = present.iter().map(|subject| subject.object.clone()).filter(|id| !options.returning.contains(id));
+    let named = named.collect();
     let mut model = Model::new(Context::new(view, options.by, named).with_cascade(options.cascade));
     let records: Vec<_> = present.iter().filter_map(|subject| subject.record.clone()).collect();
     let roots: Vec<_> = records.iter().map(|record| model.node(record)).collect();
 
-    let verdicts = verdicts::simulate(&mut model, &roots, options.cascade);
+    let policy = |subject: &Subject| options.cascades.get(&subject.object).copied().unwrap_or(options.cascade);
+    let requests: Vec<_> = roots.iter().copied().zip(present.iter().map(policy)).collect();
+    let verdicts = verdicts::simulate(&mut model, &requests);
     let effects::Listing { mut effects, is_incomplete } = effects::list(&mut model, &verdicts, &roots);
     let effects_complete = view.has_seen_all() && !is_incomplete;
-    recreation::mark(&model.context, &mut effects);
+    recreation::mark(&model.context, &mut effects, &options.returning);
     operators::warn(view, &effects);
     collateral::warn(view, &effects);
-    let (alternatives, _) = view.apart(|| alternatives::find(&model, &verdicts, &records));
+    let compare = || view.apart(|| alternatives::find(&model, &verdicts, &records)).0;
+    let alternatives = if options.has_alternatives { compare() } else { Vec::new() };
     let breaks = breaks::find(&model.context, &options.links, &effects);
     let complete = effects_complete && view.has_seen_all();
     Impact {

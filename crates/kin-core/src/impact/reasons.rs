@@ -65,7 +65,7 @@ impl Explainer<'_, '_> {
             }
             (Some(reason), _) => reason,
             (None, Some(_)) => "its owner goes",
-            (None, None) => "you delete it",
+            (None, None) => super::answer::NAMED,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Works out what comes back, and who brings it back.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::mechanism::{Context, Recreator};
 use super::mechanisms::MECHANISMS;
@@ -8,7 +8,11 @@ use super::{Effect, Fate};
 use crate::{Ref, kinds};
 
 /// An object comes back if its recreator stays or comes back too, and so do its Namespace and its CRD.
-pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect]) {
+pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &HashSet<Ref>) {
+    for effect in effects.iter_mut().filter(|effect| effect.fate.may_go() && effect.fate != Fate::Stuck) {
+        effect.recreated_by = returning.get(&effect.object).cloned();
+        effect.replaced = effect.recreated_by.is_some();
+    }
     let going: HashMap<Ref, usize> = effects
         .iter()
         .enumerate()
@@ -53,6 +57,8 @@ pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect]) {
             queue.extend(waiting.remove(&at).into_iter().flatten());
         }
     }
+    // What a plan replaces stood as its own recreator only for the sake of what it controls.
+    effects.iter_mut().filter(|effect| effect.replaced).for_each(|effect| effect.recreated_by = None);
 }
 
 fn recreators_of(context: &Context<'_>, effect: &Effect) -> Vec<Recreator> {

@@ -51,12 +51,12 @@ impl Verdict {
 }
 
 /// The verdict of each node of the model.
-pub(super) fn simulate(model: &mut Model<'_>, subjects: &[NodeId], policy: Cascade) -> Vec<Verdict> {
-    let is_deleted = |subject: &NodeId| model.steps(*subject).removal.exemption.is_none();
+pub(super) fn simulate(model: &mut Model<'_>, subjects: &[(NodeId, Cascade)]) -> Vec<Verdict> {
+    let is_deleted = |(subject, _): &(NodeId, Cascade)| model.steps(*subject).removal.exemption.is_none();
     let subjects = &subjects.iter().copied().filter(is_deleted).collect::<Vec<_>>();
     let (mut verdicts, mut worlds, mut spent) = (Vec::new(), 0, 0);
     loop {
-        let run = World::run(model, worlds, subjects, policy);
+        let run = World::run(model, worlds, subjects);
         worlds += 1;
         spent += run.cost;
         verdicts.resize_with(model.len(), Verdict::default);

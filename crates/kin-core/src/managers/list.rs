@@ -122,7 +122,7 @@ impl View<'_> {
     }
 
     /// An entry of a cluster-scoped kind loses its namespace.
-    pub(super) fn coordinates(&self, Entry { id, .. }: &Entry) -> Ref {
+    pub(crate) fn coordinates(&self, Entry { id, .. }: &Entry) -> Ref {
         match self.catalog().get(&id.kind) {
             Some(info) if !info.namespaced => id.kind.at("", id.name.clone()),
             _ => id.clone(),

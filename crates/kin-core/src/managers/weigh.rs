@@ -19,6 +19,8 @@ impl View<'_> {
         if self.on_hub(&object.id).is_some() {
             // Whatever manages it is on the hub too, and was not brought in.
             return Verdict::bare(VerdictState::Unknown);
+        } else if kinds::is_resource(&object.id.kind) {
+            return Verdict::bare(VerdictState::None);
         }
         let (mut managers, reach) = self.tracking(|| self.evidence(object));
         managers.sort_by_key(|found| (!found.listed, !found.claimed, found.object.is_none(), found.tool));
@@ -54,6 +56,7 @@ impl View<'_> {
         // Looking at a claimed manager reads its list, wherever that is, so this comes before the index is asked.
         let claimed: Vec<_> = claims.iter().map(|(tool, claim)| self.apart(|| self.claimed(*tool, claim))).collect();
         let mut found = self.listers(object);
+        found.extend(self.stacks_of(object).into_iter().map(Evidence::of_state));
         for ((tool, claim), (evidence, reach)) in claims.iter().zip(claimed) {
             let is_same = |known: &&mut Evidence| match &evidence.object {
                 Some(_) => known.object == evidence.object,
@@ -142,6 +145,13 @@ impl View<'_> {
 }
 
 impl Evidence {
+    /// A state is a list of what its tool manages.
+    fn of_state(lister: Ref) -> Self {
+        let tool = if lister.is(&kinds::PULUMI_RESOURCE) { Tool::Pulumi } else { Tool::Terraform };
+        let (presence, list) = (Some(Presence::Present), Some(MembershipState::Recorded));
+        Self { listed: true, presence, list, ..Self::new(tool, Some(lister)) }
+    }
+
     fn new(tool: Tool, object: Option<Ref>) -> Self {
         let (mark, presence, list, release, installed_by, sources, record) = Default::default();
         Self {

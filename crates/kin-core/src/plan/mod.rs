@@ -1,16 +1,133 @@
-//! What applying manifests, or a Pulumi or Terraform plan, would change.
+//! What applying manifests, or a Pulumi or Terraform plan, would change, and what that takes with it.
 
 mod change;
 mod diff;
+mod gates;
 mod immutable;
 mod manifests;
+mod prune;
 mod quantity;
 mod refusal;
 mod trial;
 
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{By, Destruction, Impact, ImpactOptions, Ref, Subject, View, impact, state};
 pub use change::{Action, Basis, Conflict, PlannedChange, ReplaceOrder};
 pub use trial::{Current, Probe, Trial};
 
-pub fn plan_manifests(view: &crate::View<'_>, trials: &[Trial]) -> Vec<PlannedChange> {
-    manifests::changes(view, trials)
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Plan {
+    /// Worst first: what loses data or a cluster, then by how much it takes, then by action.
+    pub changes: Vec<PlannedChange>,
+    /// False when the plan failed or is cut short, or the members to prune cannot be told.
+    pub all_listed: bool,
+    /// Of all deletes and replaces together.
+    pub impact: Impact,
+    /// The managers to prune that are not present.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unresolved: Vec<Subject>,
+}
+
+/// A Pulumi or Terraform plan, as far as it and its state can tell.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    pub changes: Vec<PlannedChange>,
+    pub all_listed: bool,
+    pub destruction: Destruction,
+}
+
+impl Review {
+    pub fn new(changes: Vec<PlannedChange>, all_listed: bool, destruction: Destruction) -> Self {
+        Self { changes, all_listed, destruction }
+    }
+
+    /// Some object in a cluster may go, so a cluster has something to add.
+    pub fn reaches_a_cluster(&self) -> bool {
+        !self.destruction.targets.is_empty()
+    }
+}
+
+/// The plan of a set of manifests. The members of the `pruning` managers that they leave out are deleted.
+pub fn plan_manifests(view: &View<'_>, trials: &[Trial], pruning: &[Subject], options: &ImpactOptions) -> Plan {
+    let mut changes = manifests::changes(view, trials);
+    let all_listed = prune::add(view, pruning, &mut changes);
+    let destroyed = changes.iter().filter(|change| change.action.destroys());
+    let subjects = destroyed.map(|change| Subject::at(view, change.object.clone())).collect();
+    let by = if pruning.is_empty() { By::Kubectl } else { By::Prune };
+    let mut options = ImpactOptions { by, has_alternatives: false, ..options.clone() };
+    // Whatever the input holds is there again afterwards, even if it first goes with something else.
+    options.returning.extend(trials.iter().map(|trial| trial.object.clone()));
+    let mut impact = impact(view, subjects, &options);
+    for effect in &mut impact.effects {
+        effect.blame(if options.returning.contains(&effect.object) { "it is replaced" } else { "it is pruned" });
+    }
+    if !all_listed || changes.iter().any(|change| !change.certain) {
+        impact.complete = false;
+        impact.effects_complete = false;
+    }
+    let unresolved = pruning.iter().filter(|manager| manager.record.is_none()).cloned().collect();
+    Plan { unresolved, ..Plan::ranked(changes, all_listed, impact) }
+}
+
+/// The plan of a Pulumi or Terraform run, followed into the cluster.
+pub fn plan_resources(view: &View<'_>, review: &Review, options: &ImpactOptions) -> Plan {
+    let impact = state::carry_on(view, &review.destruction, Vec::new(), options);
+    Plan::ranked(review.changes.clone(), review.all_listed, impact)
+}
+
+/// An effect together with everything whose `via` leads to it.
+#[derive(Clone, Copy, Default)]
+struct Toll {
+    others: usize,
+    data_loss: bool,
+    cluster_loss: bool,
+}
+
+impl Plan {
+    fn ranked(mut changes: Vec<PlannedChange>, all_listed: bool, impact: Impact) -> Self {
+        let tolls = tolls(&impact);
+        for change in changes.iter_mut().filter(|change| change.action.destroys()) {
+            let toll = tolls.get(&change.object).copied().unwrap_or_default();
+            change.takes = toll.others;
+            change.data_loss = toll.data_loss;
+            change.cluster_loss = toll.cluster_loss;
+        }
+        let rank = |change: &PlannedChange| {
+            let harm = (change.data_loss || change.cluster_loss, change.takes, change.data_loss);
+            (Reverse(harm), change.action, change.certain)
+        };
+        changes.sort_by(|a, b| (rank(a), &a.object).cmp(&(rank(b), &b.object)));
+        Self { changes, all_listed, impact, unresolved: Vec::new() }
+    }
+}
+
+/// Sums from the leaves up, so that a long chain costs no more than its length.
+fn tolls(impact: &Impact) -> HashMap<Ref, Toll> {
+    let effects = &impact.effects;
+    let positions: HashMap<&Ref, usize> = effects.iter().enumerate().map(|(at, effect)| (&effect.object, at)).collect();
+    let causes: Vec<_> = effects.iter().map(|effect| positions.get(effect.via.as_ref()?).copied()).collect();
+    let own =
+        |effect: &crate::Effect| Toll { others: 0, data_loss: effect.data_loss, cluster_loss: effect.cluster_loss };
+    let mut tolls: Vec<_> = effects.iter().map(own).collect();
+    let mut waiting = vec![0_usize; effects.len()];
+    causes.iter().flatten().for_each(|&cause| waiting[cause] += 1);
+    let mut ready: Vec<_> = (0..effects.len()).filter(|&at| waiting[at] == 0).collect();
+    while let Some(at) = ready.pop() {
+        let Some(cause) = causes[at] else { continue };
+        let toll = tolls[at];
+        tolls[cause].others += toll.others + usize::from(effects[at].fate.may_go());
+        tolls[cause].data_loss |= toll.data_loss;
+        tolls[cause].cluster_loss |= toll.cluster_loss;
+        waiting[cause] -= 1;
+        ready.extend((waiting[cause] == 0).then_some(cause));
+    }
+    effects.iter().map(|effect| effect.object.clone()).zip(tolls).collect()
 }

@@ -1,9 +1,11 @@
 //! What is above and below a resource, for `show`.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashSet;
 
 use super::Stacks;
-use crate::{Chain, ChainEnd, Child, Item, Membership, MembershipState, Ref, Role, View};
+use crate::{Chain, ChainEnd, Child, Item, Membership, MembershipState, Object, Ref, Role, View};
 
 impl View<'_> {
     /// Fills in the item of a resource. Any other stays as it is.
@@ -26,6 +28,17 @@ impl View<'_> {
         parents.sort();
         item.parents = Some(parents);
         item.resource = Some(resource);
+    }
+
+    /// The Pulumi stacks that manage an object. A Terraform state has no name, so its resource stands for it.
+    pub(crate) fn stacks_of(&self, object: &Object) -> BTreeSet<Ref> {
+        let Some(stacks) = self.stacks() else { return BTreeSet::new() };
+        let stack = |resource: Ref| {
+            let top = chain(stacks, &resource, usize::MAX).objects.pop();
+            let is_stack = |top: &Ref| top.pulumi_type_and_name().is_some_and(|(own, _)| own == "pulumi:pulumi:Stack");
+            top.filter(is_stack).unwrap_or(resource)
+        };
+        self.resources_of(object).into_iter().map(stack).collect()
     }
 
     /// The object that a resource manages, as a list of one member.

@@ -1,5 +1,6 @@
 //! Pulumi and Terraform resources beside the cluster's objects, and which object each one stands for.
 
+mod destruction;
 mod family;
 mod subjects;
 
@@ -9,7 +10,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Lookup, Object, Ref, Str, Uid, View, Warning, kinds};
+use crate::{Cascade, Lookup, Object, Ref, Str, Uid, View, Warning, kinds};
+pub use destruction::Destruction;
+pub(crate) use destruction::carry_on;
 pub(crate) use subjects::split;
 
 /// The resources of some state files. A resource's [`Ref`] has its URN or address as the name.
@@ -30,6 +33,9 @@ pub trait Stacks: Send + Sync {
 
     /// The resources that have a target of this kind and name, in any namespace.
     fn naming(&self, object: &Ref) -> Vec<Ref>;
+
+    /// What a destroy of these resources, with their dependents, takes.
+    fn destroy(&self, subjects: &[Ref]) -> Destruction;
 
     fn warnings(&self) -> Vec<Warning>;
 }
@@ -75,6 +81,15 @@ pub struct Target {
     pub uid: Option<Uid>,
     /// The resource owns some fields, and not the object.
     pub patch: bool,
+    /// The policy that the tool deletes it with, if the state says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cascade: Option<Cascade>,
+    /// For a Helm release, its objects as the state lists them. One without a namespace may be in the release's.
+    #[serde(skip)]
+    pub members: Vec<Ref>,
+    /// In a [`Destruction`], the resource of the cluster that the object is on, if the state can tell.
+    #[serde(skip)]
+    pub cluster: Option<Ref>,
 }
 
 impl Resource {
@@ -85,7 +100,7 @@ impl Resource {
 
 impl Target {
     pub fn new(object: Ref, uid: Option<Uid>, patch: bool) -> Self {
-        Self { object, uid, patch }
+        Self { object, uid, patch, cascade: None, members: Vec::new(), cluster: None }
     }
 
     fn has_uid_of(&self, object: &Object) -> bool {
@@ -105,10 +120,17 @@ impl View<'_> {
 
     /// The target's coordinates as the cluster has them.
     pub(crate) fn placed(&self, target: &Target) -> Ref {
-        let id = &target.object;
+        self.place(&target.object, "default")
+    }
+
+    fn placed_members(&self, release: &Target) -> impl Iterator<Item = Ref> {
+        release.members.iter().map(|member| self.place(member, &release.object.namespace))
+    }
+
+    fn place(&self, id: &Ref, fallback: &str) -> Ref {
         match self.catalog().get(&id.kind) {
             Some(info) if !info.namespaced => id.kind.at("", id.name.clone()),
-            Some(_) if id.namespace.is_empty() => id.kind.at("default", id.name.clone()),
+            Some(_) if id.namespace.is_empty() => id.kind.at(fallback, id.name.clone()),
             _ => id.clone(),
         }
     }

@@ -120,6 +120,10 @@ impl Edges<'_> {
 
 /// A mark that names a tool alone has no row.
 fn manager_row(evidence: Evidence) -> Option<Node> {
+    // A stack is reached through its resource.
+    if evidence.object.as_ref().is_some_and(|manager| kinds::is_resource(&manager.kind)) {
+        return None;
+    }
     let how = evidence.describe();
     let row = match (evidence.record, evidence.presence?) {
         (Some(manager), _) => Node::of(manager, Some(Link::Member)),

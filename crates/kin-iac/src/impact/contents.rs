@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
+use kin_core::{Fate, MechanismKind};
+
 use super::outcomes::{Outcome, Outcomes};
 use super::replace::chooses_cluster;
-use super::{Fate, Mechanism};
-use crate::KubernetesObject;
-use crate::resource::{LinkKind, Presence};
+use crate::resource::{KubernetesObject, LinkKind, Presence};
 
 /// Where a Kubernetes resource lives, as far as the state can say.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,13 +33,13 @@ impl<'a> Outcomes<'a> {
         let sites = self.take_cluster_contents();
         self.take_held(
             &sites,
-            Mechanism::Namespace,
+            MechanismKind::Namespace,
             |object| object.name.as_deref().filter(|_| object.is("", "Namespace")).map(|name| (name, "")),
             |object| (&object.namespace, ""),
         );
         self.take_held(
             &sites,
-            Mechanism::Crd,
+            MechanismKind::Crd,
             |object| Some((object.name.as_deref()?.split_once('.')?.1, object.defines.as_deref()?)),
             |object| (&object.group, &object.kind),
         );
@@ -47,7 +47,7 @@ impl<'a> Outcomes<'a> {
     }
 
     /// Makes a fate worse, never better, and says whether it did.
-    fn take(&mut self, index: usize, (fate, via): Loss, mechanism: Mechanism, reason: &str) -> bool {
+    fn take(&mut self, index: usize, (fate, via): Loss, mechanism: MechanismKind, reason: &str) -> bool {
         let known = self.of[index].as_ref();
         if index == via || known.is_some_and(|known| known.fate <= fate || known.stops_the_run()) {
             return false;
@@ -65,7 +65,8 @@ impl<'a> Outcomes<'a> {
             let Some(fate) = self.loss(index) else { continue };
             let reason = format!("its deletedWith names a resource that {}", goes(fate));
             for (dependent, kind) in state.dependents(state.all[index].id.name.as_str()) {
-                if *kind == LinkKind::DeletedWith && self.take(dependent, (fate, index), Mechanism::State, &reason) {
+                if *kind == LinkKind::DeletedWith && self.take(dependent, (fate, index), MechanismKind::State, &reason)
+                {
                     queue.push_back(dependent);
                 }
             }
@@ -108,7 +109,10 @@ impl<'a> Outcomes<'a> {
                 (site, self.threat(&candidates, any_loss))
             });
             if let Some((loss, reason)) = threat {
-                self.take(index, loss, Mechanism::State, reason);
+                self.take(index, loss, MechanismKind::State, reason);
+            }
+            if let Site::Cluster(cluster) = site {
+                self.clusters.insert(index, cluster);
             }
             sites.push((index, object, site));
         }
@@ -135,7 +139,7 @@ impl<'a> Outcomes<'a> {
     fn take_held(
         &mut self,
         sites: &[(usize, &'a KubernetesObject, Site<'a>)],
-        mechanism: Mechanism,
+        mechanism: MechanismKind,
         holds: fn(&KubernetesObject) -> Option<(&str, &str)>,
         held_by: fn(&KubernetesObject) -> (&str, &str),
     ) {
@@ -152,7 +156,7 @@ impl<'a> Outcomes<'a> {
                 *worst = (fate, index).min(*worst);
             }
         }
-        let holder = if mechanism == Mechanism::Crd { "CustomResourceDefinition" } else { "Namespace" };
+        let holder = if mechanism == MechanismKind::Crd { "CustomResourceDefinition" } else { "Namespace" };
         for &(index, object, site) in sites {
             let Some(holders) = lost.get(&held_by(object)) else { continue };
             let elsewhere =

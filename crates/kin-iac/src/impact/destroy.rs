@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use kin_core::{Ref, Warning};
+use kin_core::{By, Destruction, Fate, Ref, Warning};
 
 use super::outcomes::{Outcome, Outcomes, links_unknown};
-use super::{Fate, Impact};
 use crate::State;
 use crate::pulumi::urn::Urn;
 use crate::resource::LinkKind;
@@ -15,7 +14,7 @@ impl State {
     ///
     /// One protected resource makes Pulumi fail the whole run. It is `Refused`, and what would go without that
     /// protection is `Possible`.
-    pub fn destroy(&self, subjects: &[Ref]) -> Impact {
+    pub(crate) fn destroy_with_dependents(&self, subjects: &[Ref]) -> Destruction {
         let subjects: Vec<_> = subjects.iter().filter_map(|id| self.get(id)).collect();
         let mut outcomes = Outcomes::new(self, &self.types);
         outcomes.take_dependents(subjects.iter().filter_map(|subject| self.position(&subject.id)));
@@ -33,7 +32,7 @@ impl State {
                 });
             }
         }
-        outcomes.effects_before_causes();
+        outcomes.break_circles();
 
         let mut warnings = Vec::new();
         if subjects.iter().any(|subject| subject.is_row) {
@@ -42,11 +41,11 @@ impl State {
         let by = if subjects.iter().any(|subject| !subject.is_pulumi()) {
             let message = "state does not record prevent_destroy, which would make Terraform refuse";
             warnings.push(Warning::new("prevent_destroy_unknown", message));
-            "terraform destroy -target"
+            By::Terraform
         } else {
-            "pulumi destroy --target --target-dependents"
+            By::Pulumi
         };
-        outcomes.impact(by, outcomes.effects().into_iter().flatten().collect(), warnings)
+        outcomes.destruction(by, Vec::new(), warnings)
     }
 }
 

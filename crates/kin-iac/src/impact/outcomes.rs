@@ -1,8 +1,9 @@
 //! The fate of each resource while it is being worked out, and the options that change it.
 
-use kin_core::{Role, Warning};
+use std::collections::HashMap;
 
-use super::{Effect, Fate, Impact, Mechanism};
+use kin_core::{By, Destruction, Effect, Fate, MechanismKind, Role, Warning};
+
 use crate::resource::{LinkKind, Presence};
 use crate::types::Class;
 use crate::{Resource, State, TypeTable};
@@ -23,7 +24,7 @@ pub(super) struct Outcome {
     pub(super) fate: Fate,
     pub(super) reason: String,
     pub(super) via: Option<usize>,
-    pub(super) mechanism: Mechanism,
+    pub(super) mechanism: MechanismKind,
     pub(super) replaced: bool,
     /// The tool is sure to try the delete, whether or not an option then stops it.
     pub(super) attempted: bool,
@@ -31,7 +32,7 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub(super) fn new(fate: Fate, reason: impl Into<String>, via: Option<usize>) -> Self {
-        let mechanism = if via.is_some() { Mechanism::State } else { Mechanism::Subject };
+        let mechanism = if via.is_some() { MechanismKind::State } else { MechanismKind::Subject };
         Self { fate, reason: reason.into(), via, mechanism, replaced: false, attempted: fate == Fate::Deleted }
     }
 
@@ -68,11 +69,13 @@ pub(super) struct Outcomes<'a> {
     pub(super) types: &'a TypeTable,
     /// By position in the state.
     pub(super) of: Vec<Option<Outcome>>,
+    /// The cluster of each Kubernetes resource for which the state can tell, both by position.
+    pub(super) clusters: HashMap<usize, usize>,
 }
 
 impl<'a> Outcomes<'a> {
     pub(super) fn new(state: &'a State, types: &'a TypeTable) -> Self {
-        Self { state, types, of: vec![None; state.all.len()] }
+        Self { state, types, of: vec![None; state.all.len()], clusters: HashMap::new() }
     }
 
     pub(super) fn fate(&self, index: usize) -> Option<Fate> {
@@ -116,8 +119,8 @@ impl<'a> Outcomes<'a> {
         }
     }
 
-    /// Positions with an outcome, each before its `via`. Links that go round in a circle lose their `via`.
-    pub(super) fn effects_before_causes(&mut self) -> Vec<usize> {
+    /// Links that go round in a circle lose their `via`, so that following it always ends.
+    pub(super) fn break_circles(&mut self) {
         let via = |of: &[Option<Outcome>], index: usize| of[index].as_ref().and_then(|outcome| outcome.via);
         let mut waiting = vec![0_usize; self.of.len()];
         (0..self.of.len()).filter_map(|index| via(&self.of, index)).for_each(|cause| waiting[cause] += 1);
@@ -133,53 +136,45 @@ impl<'a> Outcomes<'a> {
         for (outcome, _) in self.of.iter_mut().zip(waiting).filter(|(_, waiting)| *waiting > 0) {
             outcome.iter_mut().for_each(|outcome| outcome.via = None);
         }
-        order
     }
 
     pub(super) fn effect(&self, resource: &Resource, outcome: &Outcome) -> Effect {
         let exists = is_real(resource) && resource.presence != Presence::Missing;
         let class = if exists { self.types.class(&resource.type_name) } else { Class::Stateless };
-        Effect {
-            object: resource.id.clone(),
-            fate: outcome.fate,
-            reason: outcome.reason.clone(),
-            via: outcome.via.map(|via| self.state.all[via].id.clone()),
-            mechanism: outcome.mechanism,
-            data_loss: class == Class::Data && outcome.fate.may_go(),
-            replaced: outcome.replaced && outcome.fate != Fate::Refused,
-            is_cluster: class == Class::Cluster && resource.presence == Presence::Live,
-            kubernetes: resource.kubernetes.clone().filter(|_| exists),
+        let mut effect =
+            Effect::of_resource(resource.id.clone(), outcome.fate, outcome.reason.clone(), outcome.mechanism);
+        let may_go = outcome.fate.may_go();
+        effect.via = outcome.via.map(|via| self.state.all[via].id.clone());
+        effect.replaced = outcome.replaced && outcome.fate != Fate::Refused;
+        effect.cluster_loss = may_go && class == Class::Cluster && resource.presence == Presence::Live;
+        if let (true, Class::Data(what)) = (may_go, class) {
+            effect.data_loss = true;
+            effect.data = Some(what.into());
         }
+        effect
     }
 
-    /// By position in the state.
-    pub(super) fn effects(&self) -> Vec<Option<Effect>> {
-        let pairs = self.state.all.iter().zip(&self.of);
-        pairs.map(|(resource, outcome)| Some(self.effect(resource, outcome.as_ref()?))).collect()
-    }
-
-    pub(super) fn impact(&self, by: &'static str, mut effects: Vec<Effect>, mut warnings: Vec<Warning>) -> Impact {
-        effects.sort_by(|a, b| (!a.data_loss, a.fate, &a.object).cmp(&(!b.data_loss, b.fate, &b.object)));
-        warnings.extend(self.state.warnings.iter().cloned());
-        for (resource, outcome) in self.state.all.iter().zip(&self.of) {
-            if outcome.as_ref().is_some_and(Outcome::stops_the_run) {
+    /// `old_copies` are the effects on what earlier replaces left behind.
+    pub(super) fn destruction(&self, by: By, old_copies: Vec<Effect>, warnings: Vec<Warning>) -> Destruction {
+        let mut destruction = Destruction::new(by, old_copies);
+        destruction.warnings = warnings;
+        for (index, (resource, outcome)) in self.state.all.iter().zip(&self.of).enumerate() {
+            let Some(outcome) = outcome else { continue };
+            destruction.effects.push(self.effect(resource, outcome));
+            if outcome.stops_the_run() {
                 let message = format!("{} is protected, so Pulumi fails the run until it is not", resource.name);
-                warnings.push(Warning::about(&resource.id, "protected", message));
+                destruction.warnings.push(Warning::about(&resource.id, "protected", message));
+            }
+            let Some(object) = resource.kubernetes.as_ref().filter(|_| self.loss(index).is_some()) else { continue };
+            destruction.complete &= object.name.is_some();
+            if let Some(mut target) = object.target() {
+                target.cluster = self.clusters.get(&index).map(|&cluster| self.state.all[cluster].id.clone());
+                destruction.targets.insert(resource.id.clone(), target);
             }
         }
-        for effect in effects.iter().filter(|effect| effect.fate.may_go()) {
-            let is_volume = |object: &crate::KubernetesObject| {
-                !object.patch_only && (object.is("", "PersistentVolumeClaim") || object.is("", "PersistentVolume"))
-            };
-            if effect.is_cluster {
-                let message = "everything on this cluster goes with it, including objects that are in no state";
-                warnings.push(Warning::about(&effect.object, "cluster_lost", message));
-            } else if effect.kubernetes.as_ref().is_some_and(is_volume) && !effect.data_loss {
-                let message = "whether this volume's data is lost depends on its reclaim policy in the cluster";
-                warnings.push(Warning::about(&effect.object, "volume_unknown", message));
-            }
-        }
-        Impact { by, complete: !warnings.iter().any(|warning| GAPS.contains(&warning.code)), effects, warnings }
+        let mut warnings = destruction.warnings.iter().chain(&self.state.warnings);
+        destruction.complete &= !warnings.any(|warning| GAPS.contains(&warning.code));
+        destruction
     }
 }
 

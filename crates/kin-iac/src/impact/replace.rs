@@ -2,9 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use kin_core::Role;
+use kin_core::{Fate, Role};
 
-use super::Fate;
 use super::outcomes::{Outcome, Outcomes};
 use crate::resource::LinkKind;
 

@@ -1,28 +1,18 @@
-//! The combined impact of a plan, and the order of its changes.
+//! What the deletes and replaces of a plan take, together.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use kin_core::{Action, Role, Warning};
+use kin_core::{Action, By, Fate, Review, Role, Warning};
 
 use super::outcomes::{Outcome, Outcomes, links_unknown};
-use super::{Effect, Fate};
 use crate::plan::{Source, Step};
 use crate::pulumi::plan::top_level;
 use crate::pulumi::urn::Urn;
 use crate::resource::LinkKind;
-use crate::{Plan, Resource, Review, State};
-
-/// A resource together with everything whose `via` leads to it.
-#[derive(Clone, Copy, Default)]
-struct Reach {
-    others: usize,
-    data_loss: bool,
-    cluster: bool,
-}
+use crate::{Plan, Resource, State};
 
 impl Plan {
-    /// The changes, worst first, and what the deletes and replaces take with them.
+    /// The changes, and what the deletes and replaces take with them.
     ///
     /// Without a state, pass `&State::default()`. A Terraform plan carries its own. A Pulumi preview leaves out what it
     /// thinks unchanged, so without its stack's export the impact of a delete or replace is not complete.
@@ -39,47 +29,25 @@ impl Plan {
         outcomes.skip_delegated_deletes();
         outcomes.take_contents();
 
-        let order = outcomes.effects_before_causes();
-        let effects = outcomes.effects();
-        let mut reach: Vec<_> =
-            effects.iter().map(|effect| effect.as_ref().map(Reach::of).unwrap_or_default()).collect();
-        for index in order {
-            let Some(&Outcome { via: Some(via), fate, .. }) = outcomes.of[index].as_ref() else { continue };
-            let Reach { others, data_loss, cluster } = reach[index];
-            reach[via].others += others + usize::from(fate.may_go());
-            reach[via].data_loss |= data_loss;
-            reach[via].cluster |= cluster;
-        }
+        outcomes.break_circles();
 
-        let mut changes = Vec::new();
-        let mut old_copies = HashMap::new();
+        let mut old_copies = BTreeMap::new();
         for step in &self.steps {
-            let index = graph.position(&step.change.object);
-            let mut own = Reach::default();
-            if let Some(old) = &step.old_copy {
-                let Some(outcome) = stated_outcome(step, old, None) else { continue };
-                let effect = outcomes.effect(old, &outcome);
-                own = Reach { cluster: false, ..Reach::of(&effect) };
-                // Each resource appears once, and what happens to its current copy matters more.
-                if index.is_none_or(|index| effects[index].is_none()) {
-                    old_copies.insert(&old.id, Effect { is_cluster: false, ..effect });
-                }
-            } else if let Some(index) = index.filter(|_| step.change.action.destroys()) {
-                own = reach[index];
+            // Each resource appears once, and what happens to its current copy matters more.
+            if let Some(old) = &step.old_copy
+                && let Some(outcome) = stated_outcome(step, old, None)
+                && graph.position(&old.id).is_none_or(|index| outcomes.of[index].is_none())
+            {
+                let mut effect = outcomes.effect(old, &outcome);
+                effect.cluster_loss = false;
+                old_copies.insert(&old.id, effect);
             }
-            let mut change = step.change.clone();
-            (change.takes, change.data_loss, change.cluster_loss) = (own.others, own.data_loss, own.cluster);
-            changes.push(((Reverse((own.data_loss || own.cluster, own.others, own.data_loss)), change.action), change));
         }
-        changes.sort_by(|(a_rank, a), (b_rank, b)| (a_rank, &a.object).cmp(&(b_rank, &b.object)));
-
-        let effects = effects.into_iter().flatten().chain(old_copies.into_values()).collect();
-        let by = if self.source == Source::Terraform { "terraform apply" } else { "pulumi up" };
+        let by = if self.source == Source::Terraform { By::Terraform } else { By::Pulumi };
         let warnings = self.warnings.iter().cloned().chain(self.missing_state(state)).collect();
-        Review {
-            changes: changes.into_iter().map(|(_, change)| change).collect(),
-            impact: outcomes.impact(by, effects, warnings),
-        }
+        let destruction = outcomes.destruction(by, old_copies.into_values().collect(), warnings);
+        let all_listed = !self.warnings.iter().any(|warning| matches!(warning.code, "plan_failed" | "plan_partial"));
+        Review::new(self.steps.iter().map(|step| step.change.clone()).collect(), all_listed, destruction)
     }
 
     /// The state, brought up to date with what the plan shows of each resource.
@@ -118,12 +86,6 @@ impl Plan {
                 Some(Warning::new("no_state", message))
             }
         }
-    }
-}
-
-impl Reach {
-    fn of(effect: &Effect) -> Self {
-        Self { others: 0, data_loss: effect.data_loss, cluster: effect.is_cluster && effect.fate.may_go() }
     }
 }
 

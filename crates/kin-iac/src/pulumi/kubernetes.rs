@@ -1,7 +1,9 @@
 //! The Kubernetes object behind a resource of pulumi-kubernetes.
 
+use kin_core::{Cascade, GroupKind, Ref};
+
 use crate::json::Json;
-use crate::{Cascade, KubernetesObject};
+use crate::resource::KubernetesObject;
 
 const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
@@ -28,6 +30,7 @@ pub(super) fn object(type_name: &str, id: Option<&str>, inputs: Json, outputs: J
         object.name = both("name").into_iter().find_map(plain);
         object.namespace = both("namespace").into_iter().find_map(plain).unwrap_or_default();
         object.cascade = Some(Cascade::Background);
+        object.members = release_members(both("resourceNames")[0]);
     } else {
         let metadata = both("metadata");
         object.name = first(metadata, "name");
@@ -52,6 +55,19 @@ pub(super) fn object(type_name: &str, id: Option<&str>, inputs: Json, outputs: J
         }
     }
     Some(object)
+}
+
+/// Keys are `Kind[.group]/apiVersion`, and names have a namespace only if the chart's manifest does.
+fn release_members(resource_names: Json) -> Vec<Ref> {
+    let mut members = Vec::new();
+    for (key, names) in resource_names.entries() {
+        let Some((kind, _api_version)) = key.split_once('/') else { continue };
+        for name in names.items().into_iter().filter_map(plain) {
+            let (namespace, name) = name.split_once('/').unwrap_or(("", &name));
+            members.push(GroupKind::from_dotted(kind).at(namespace, name));
+        }
+    }
+    members
 }
 
 fn split_type(type_name: &str) -> Option<(&str, &str)> {

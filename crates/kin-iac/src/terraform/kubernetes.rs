@@ -1,7 +1,9 @@
 //! The Kubernetes object behind a resource of the kubernetes, helm or kubectl provider.
 
+use kin_core::Cascade;
+
 use crate::json::Json;
-use crate::{Cascade, KubernetesObject};
+use crate::resource::KubernetesObject;
 
 /// The typed resources of the kubernetes provider, by group. A type is its kind in snake case.
 const KINDS: &[(&str, &[&str])] = &[

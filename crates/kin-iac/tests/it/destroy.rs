@@ -1,5 +1,5 @@
-use kin_core::Stacks;
-use kin_iac::{Fate, Mechanism, State, TypeTable};
+use kin_core::{Fate, MechanismKind, Stacks};
+use kin_iac::{State, TypeTable};
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -82,7 +82,7 @@ fn a_namespace_or_definition_takes_retained_objects_on_its_own_cluster() {
     ]);
     let impact = destroy(&state, "shop");
     assert_eq!(fates(&impact), ["deleted here<shop", "deleted shop", "possible somewhere<shop"]);
-    assert_eq!(impact.effects[0].mechanism, Mechanism::Namespace);
+    assert_eq!(impact.effects[1].mechanism, MechanismKind::Namespace);
     assert_eq!(fates(&destroy(&state, "crd")), ["deleted crd", "deleted w<crd"]);
     assert_eq!(fates(&destroy(&state, "patch")), ["deleted patch"]);
 }

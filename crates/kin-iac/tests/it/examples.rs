@@ -1,4 +1,5 @@
-use kin_iac::{Fate, Impact, State};
+use kin_core::{Destruction, Fate};
+use kin_iac::State;
 
 use crate::fixtures::*;
 
@@ -7,7 +8,7 @@ const STACK: &str = include_str!("../../../../examples/pulumi/stack.json");
 const ABOUT: &str = include_str!("../../../../examples/pulumi/about.txt");
 const PLAN: &str = include_str!("../../../../examples/terraform/plan.json");
 
-fn fate_of_web(impact: &Impact) -> Option<Fate> {
+fn fate_of_web(impact: &Destruction) -> Option<Fate> {
     impact.effects.iter().find(|effect| effect.object.name.ends_with("Deployment::web")).map(|effect| effect.fate)
 }
 
@@ -17,7 +18,7 @@ fn the_cluster_leads_the_subnet_story() {
     assert_eq!(changes(&review)[..2], ["replace prod-eksCluster vpcConfig.subnetIds", "replace prod-k8s kubeconfig"]);
     assert_eq!((review.changes[0].takes, review.impact.complete), (15, true));
     assert_eq!(fate_of_web(&review.impact), Some(Fate::Deleted));
-    assert_eq!(codes(&review.impact), ["cluster_lost", "volume_unknown"]);
+    assert!(review.changes[0].cluster_loss);
 }
 
 #[test]

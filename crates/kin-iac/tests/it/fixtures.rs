@@ -1,5 +1,5 @@
-use kin_core::{Ref, Stacks};
-use kin_iac::{Impact, Input, Review, State};
+use kin_core::{Destruction, Effect, Graph, ImpactOptions, Inquiry, PlannedChange, Ref, Stacks, View, plan_resources};
+use kin_iac::{Input, State};
 use serde_json::{Value, json};
 
 pub(crate) const BUCKET: &str = "aws:s3/bucket:Bucket";
@@ -50,34 +50,45 @@ pub(crate) fn one(state: &State, subject: &str) -> Ref {
     state.named(subject).unwrap().remove(0)
 }
 
-pub(crate) fn destroy(state: &State, subject: &str) -> Impact {
+pub(crate) fn destroy(state: &State, subject: &str) -> Destruction {
     state.destroy(&state.named(subject).unwrap())
 }
 
 pub(crate) fn review(plan: impl ToString, state: &State) -> Review {
-    input(plan).into_plan().unwrap().review(state)
+    let review = input(plan).into_plan().unwrap().review(state);
+    let (graph, inquiry) = (Graph::default(), Inquiry::default());
+    let plan = plan_resources(&View::new(&graph, &inquiry), &review, &ImpactOptions::new(Default::default()));
+    Review { changes: plan.changes, impact: review.destruction }
+}
+
+#[derive(Debug)]
+pub(crate) struct Review {
+    pub(crate) changes: Vec<PlannedChange>,
+    pub(crate) impact: Destruction,
 }
 
 pub(crate) fn name(id: &Ref) -> &str {
     id.name.rsplit("::").next().unwrap()
 }
 
-/// One `fate name[!][<via]` for each effect, where `!` is data loss.
-pub(crate) fn fates(impact: &Impact) -> Vec<String> {
-    let line = |effect: &kin_iac::Effect| {
+/// One `fate name[!][<via]` for each effect, where `!` is data loss. The worst come first.
+pub(crate) fn fates(impact: &Destruction) -> Vec<String> {
+    let line = |effect: &Effect| {
         let via = effect.via.as_ref().map(|via| format!("<{}", name(via))).unwrap_or_default();
         format!("{} {}{}{via}", effect.fate.as_str(), name(&effect.object), if effect.data_loss { "!" } else { "" })
     };
-    impact.effects.iter().map(line).collect()
+    let mut effects: Vec<_> = impact.effects.iter().collect();
+    effects.sort_by_key(|effect| (!effect.data_loss, effect.fate, &effect.object));
+    effects.into_iter().map(line).collect()
 }
 
 pub(crate) fn changes(review: &Review) -> Vec<String> {
-    let line = |change: &kin_core::PlannedChange| {
+    let line = |change: &PlannedChange| {
         format!("{} {} {}", change.action.as_str(), name(&change.object), change.fields.join(",")).trim().to_owned()
     };
     review.changes.iter().map(line).collect()
 }
 
-pub(crate) fn codes(impact: &Impact) -> Vec<&str> {
+pub(crate) fn codes(impact: &Destruction) -> Vec<&str> {
     impact.warnings.iter().map(|warning| warning.code).collect()
 }

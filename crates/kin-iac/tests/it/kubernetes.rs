@@ -1,4 +1,4 @@
-use kin_core::Stacks;
+use kin_core::{Cascade, Stacks};
 use kin_iac::State;
 use serde_json::json;
 
@@ -57,4 +57,19 @@ fn terraform_resources_name_their_objects() {
         "helm.sh/Release shop/a ?",
     ];
     assert_eq!(objects(&state), expected);
+}
+
+#[test]
+fn a_resource_says_how_it_is_deleted_and_what_its_release_holds() {
+    let orphaning = json!({"metadata": {"annotations": {"pulumi.com/deletionPropagationPolicy": "orphan"}}});
+    let names = json!({"Deployment.apps/apps/v1": ["ingress/nginx"], "Service/v1": ["nginx"]});
+    let state = export(&[
+        resource(MAP, "a", json!({})),
+        resource(MAP, "b", json!({"inputs": orphaning})),
+        resource("kubernetes:helm.sh/v3:Release", "c", json!({"outputs": {"resourceNames": names}})),
+    ]);
+    let target = |name| state.resource(&one(&state, name)).unwrap().target.unwrap();
+    assert_eq!([target("a").cascade, target("b").cascade], [Some(Cascade::Foreground), Some(Cascade::Orphan)]);
+    let members: Vec<_> = target("c").members.iter().map(|member| format!("{} {member}", member.kind.group)).collect();
+    assert_eq!(members, ["apps Deployment ingress/nginx", " Service nginx"]);
 }

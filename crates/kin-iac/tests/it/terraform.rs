@@ -24,8 +24,9 @@ fn modules() -> State {
 
 #[test]
 fn a_dependency_names_all_instances_but_stays_in_its_module_instance() {
-    let taken: Vec<_> =
+    let mut taken: Vec<_> =
         destroy(&modules(), "t.root[1]").effects.into_iter().map(|one| one.object.to_string()).collect();
+    taken.sort();
     assert_eq!(taken, [r#"module.m["x.1"].t.a"#, r#"module.m["x.1"].t.b"#, "t.root[1]", "t.top"]);
 }
 

@@ -19,7 +19,8 @@ pub(crate) struct ImpactArgs {
     #[arg(value_parser = one_of::<Cascade>(Cascade::WORDS))]
     cascade: Cascade,
     /// How it is deleted: kubectl delete (for a release, helm uninstall), argocd app delete, or by leaving its source
-    #[arg(long, value_name = "COMMAND", default_value = "kubectl", value_parser = one_of::<By>(By::WORDS))]
+    #[arg(long, value_name = "COMMAND", default_value = "kubectl")]
+    #[arg(value_parser = one_of::<By>(&["kubectl", "argocd", "prune"]))]
     by: By,
     #[command(flatten)]
     assume: AssumeArgs,

@@ -6,6 +6,7 @@ mod fields;
 mod impact;
 mod lint;
 mod man;
+mod plan;
 mod schema;
 mod show;
 mod tree;
@@ -21,6 +22,7 @@ pub(crate) enum Command {
     Show(show::ShowArgs),
     Tree(tree::TreeArgs),
     Impact(impact::ImpactArgs),
+    Plan(plan::PlanArgs),
     Why(why::WhyArgs),
     Fields(fields::FieldsArgs),
     Audit(audit::AuditArgs),
@@ -39,6 +41,7 @@ impl Command {
             Self::Tree(args) => tree::run(args, globals).await,
             Self::Fields(args) => fields::run(args, globals).await,
             Self::Impact(args) => impact::run(args, globals).await,
+            Self::Plan(args) => plan::run(args, globals).await,
             Self::Why(args) => why::run(args, globals).await,
             Self::Audit(args) => audit::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,

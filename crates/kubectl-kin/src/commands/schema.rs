@@ -19,6 +19,7 @@ const SCHEMAS: &[(&str, Describe)] = &[
     ("why", schema::<Answer<kin_core::Why>>),
     ("fields", schema::<Answer<kin_core::Fields>>),
     ("audit", schema::<Answer<kin_core::Audit>>),
+    ("plan", schema::<Answer<kin_core::Plan>>),
     ("lint", schema::<Answer<kin_lint::Lint>>),
 ];
 

@@ -9,6 +9,7 @@ pub(crate) mod impact;
 mod manager;
 pub(crate) mod markdown;
 mod names;
+pub(crate) mod plan;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod tree;

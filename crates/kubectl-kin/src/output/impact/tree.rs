@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::Style;
-use kin_core::{Effect, Fate, Impact, Ref};
+use kin_core::{Effect, Fate, Impact, MechanismKind, Ref, kinds};
 
 use crate::output::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, paint};
 use crate::output::tree::branches;
@@ -49,7 +49,7 @@ impl<'a> Forest<'a> {
             next += 1;
         }
         let mut sizes = vec![1; effects.len()];
-        let mut is_grave: Vec<bool> = effects.iter().map(|effect| effect.data_loss).collect();
+        let mut is_grave: Vec<bool> = effects.iter().map(|effect| effect.data_loss || effect.cluster_loss).collect();
         for (at, parent) in downward.into_iter().rev().filter_map(|at| Some((at, parent(at)?))) {
             sizes[parent] += sizes[at];
             is_grave[parent] |= is_grave[at];
@@ -122,6 +122,9 @@ fn why(effect: &Effect, names: &Names) -> String {
     let mut why = paint(PLAIN, &effect.reason);
     if effect.data_loss {
         why = format!("{} {why}", paint(BAD.bold(), "DATA LOSS:"));
+    }
+    if effect.replaced && effect.mechanism != MechanismKind::Subject && !kinds::is_resource(&effect.object.kind) {
+        why += &paint(GOOD, "; created anew");
     }
     if let Some(by) = &effect.recreated_by {
         let probably = if effect.recreation_assumed { "probably " } else { "" };

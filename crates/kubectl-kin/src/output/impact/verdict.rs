@@ -32,6 +32,8 @@ impl Pen<'_> {
 
 pub(crate) struct Verdict {
     pub(crate) headline: String,
+    /// The end of the headline: how many go.
+    pub(crate) toll: String,
     pub(crate) sections: Vec<Section>,
 }
 
@@ -56,6 +58,8 @@ impl Verdict {
             chosen.map(|broken| break_line(broken, pen)).collect()
         };
         let warnings = answer.warnings.iter().filter(|warning| warning.code != "did_you_mean");
+        let clusters = impact.effects.iter().filter(|effect| effect.cluster_loss);
+        add("WHOLE CLUSTER", BAD, clusters.map(|cluster| pen.name(&cluster.object)).collect());
         add("Lost for good", BAD, losses(impact, pen, true));
         add("May be lost", BAD, losses(impact, pen, false));
         add("BREAKS THE CLUSTER", BAD, breaks(true));
@@ -66,7 +70,7 @@ impl Verdict {
         add("Comes back", GOOD, returns(impact, pen));
         add("Warning", CAUTION, warnings.map(|warning| pen.text(&warning.message)).collect());
         add("Not seen", CAUTION, blind_spots(answer, impact, pen));
-        Self { headline: headline(impact, pen), sections }
+        Self { headline: headline(impact, pen), toll: toll(impact, pen), sections }
     }
 }
 
@@ -84,6 +88,10 @@ fn headline(impact: &Impact, pen: &Pen<'_>) -> String {
     if impact.by != By::Kubectl {
         manner += &format!(" by {}", impact.by);
     }
+    format!("Deleting {what}{manner} takes {}.", toll(impact, pen))
+}
+
+fn toll(impact: &Impact, pen: &Pen<'_>) -> String {
     let going = impact.effects.iter().filter(|effect| effect.surely_goes()).count();
     let doubtful = impact.effects.iter().filter(|effect| effect.fate.may_go()).count() - going;
     let least = if impact.complete { "" } else { "at least " };
@@ -92,7 +100,7 @@ fn headline(impact: &Impact, pen: &Pen<'_>) -> String {
         toll += &format!(", and perhaps {doubtful} more");
     }
     let toll = if pen.is_markdown { toll } else { paint(STRONG, &toll) };
-    format!("Deleting {what}{manner} takes {toll}{}.", breakdown(impact))
+    toll + &breakdown(impact)
 }
 
 /// The count of each fate, unless all are plainly deleted.
