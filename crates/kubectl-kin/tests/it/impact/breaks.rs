@@ -1,0 +1,82 @@
+use kin_testbed::Build;
+use kin_testbed::build::{config_map, deployment, object, pod};
+use serde_json::{Value, json};
+
+use super::impact;
+use super::objects::{service, widget};
+use crate::support::{EXAMPLE, kin, label};
+
+fn breaks(answer: &Value) -> Vec<String> {
+    let line = |b: &Value| format!("{} {} {}", label(&b["object"]), b["how"].as_str().unwrap(), label(&b["needs"]));
+    answer["breaks"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn with_volume(user: Value, optional: bool) -> Value {
+    user.with(json!({"spec": {"volumes": [{"name": "v", "configMap": {"name": "settings", "optional": optional}}]}}))
+}
+
+#[test]
+fn only_a_running_survivor_with_a_required_link_breaks() {
+    let settings = config_map("a", "settings");
+    let objects = [
+        with_volume(pod("a", "needy"), false),
+        with_volume(pod("a", "relaxed"), true),
+        with_volume(pod("a", "finished"), false).with(json!({"status": {"phase": "Succeeded"}})),
+        with_volume(pod("a", "goes-too"), false).owned_by(&settings),
+        with_volume(pod("b", "elsewhere"), false),
+        settings,
+    ];
+    assert_eq!(breaks(&impact(&objects, "cm/settings")), ["Pod/needy mounts ConfigMap/settings"]);
+}
+
+#[test]
+fn a_service_breaks_only_when_all_its_pods_go() {
+    let web = |name| pod("a", name).with_label("app", "web");
+    let objects = [web("one"), web("two"), service("a", "web").with(json!({"spec": {"selector": {"app": "web"}}}))];
+    assert!(breaks(&impact(&objects, "pod/one")).is_empty());
+    assert_eq!(breaks(&impact(&objects, "pods -l app=web")), ["Service/web routes to Pod/one"]);
+}
+
+#[test]
+fn what_comes_back_breaks_nothing() {
+    assert!(breaks(&kin(&format!("impact rs/web-7d9c6b5f48 -o json {EXAMPLE}")).json()).is_empty());
+}
+
+#[test]
+fn a_webhook_that_loses_its_service_or_every_pod_behind_it_is_critical() {
+    for subject in ["svc/image-policy", "deploy/image-policy"] {
+        let answer = kin(&format!("impact {subject} -o json {EXAMPLE}")).json();
+        let critical: Vec<_> = answer["breaks"].as_array().unwrap().iter().filter(|b| b["critical"] == true).collect();
+        assert_eq!(label(&critical[0]["object"]), "ValidatingWebhookConfiguration/image-policy");
+        assert!(kin(&format!("impact {subject} {EXAMPLE}")).stdout.contains("BREAKS THE CLUSTER"));
+    }
+}
+
+#[test]
+fn shipped_rules_cover_cert_manager_and_external_secrets() {
+    let store = object("external-secrets.io/v1", "SecretStore", "a", "vault");
+    let issuer = object("cert-manager.io/v1", "Issuer", "a", "ca");
+    let objects = [
+        object("external-secrets.io/v1", "ExternalSecret", "a", "db")
+            .with(json!({"spec": {"secretStoreRef": {"name": "vault"}}})),
+        object("cert-manager.io/v1", "Certificate", "a", "tls").with(json!({"spec": {"issuerRef": {"name": "ca"}}})),
+        store,
+        issuer,
+    ];
+    assert_eq!(
+        breaks(&impact(&objects, "secretstore/vault issuer/ca")),
+        ["Certificate/tls is issued by Issuer/ca", "ExternalSecret/db reads from SecretStore/vault"]
+    );
+}
+
+#[test]
+fn users_add_links_for_their_own_kinds() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("links.yaml");
+    std::fs::write(&rules, "links:\n- {from: Widget.example.io, at: spec.backend, to: Deployment.apps, how: calls}\n")
+        .unwrap();
+    let objects = [deployment("a", "web", 1), widget("a", "w").with(json!({"spec": {"backend": "web"}}))];
+    assert!(breaks(&impact(&objects, "deploy/web")).is_empty());
+    let answer = impact(&objects, &format!("deploy/web --links {}", rules.display()));
+    assert_eq!(breaks(&answer), ["Widget/w calls Deployment/web"]);
+}

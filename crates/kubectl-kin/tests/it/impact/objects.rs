@@ -1,0 +1,63 @@
+//! Objects that several tests need, valid on a real cluster.
+
+use kin_testbed::Build;
+use kin_testbed::build::{object, pod};
+use serde_json::{Value, json};
+
+pub(crate) const FOREIGN: &str = "example.io/cleanup";
+
+pub(crate) fn terminating(object: Value) -> Value {
+    object.with(json!({"metadata": {"deletionTimestamp": "2026-03-01T00:00:00Z"}}))
+}
+
+pub(crate) fn widget(namespace: &str, name: &str) -> Value {
+    object("example.io/v1", "Widget", namespace, name)
+}
+
+pub(crate) fn service(namespace: &str, name: &str) -> Value {
+    object("v1", "Service", namespace, name).with(json!({"spec": {"ports": [{"port": 443}]}}))
+}
+
+pub(crate) fn claim(namespace: &str, name: &str, volume: &str) -> Value {
+    object("v1", "PersistentVolumeClaim", namespace, name).with(json!({"spec": {
+        "accessModes": ["ReadWriteOnce"],
+        "resources": {"requests": {"storage": "1Gi"}},
+        "storageClassName": "",
+        "volumeName": volume,
+    }}))
+}
+
+/// The volume that `claim` names.
+pub(crate) fn volume(claim: &Value, policy: &str) -> Value {
+    let (name, metadata) = (claim["spec"]["volumeName"].as_str().unwrap(), &claim["metadata"]);
+    object("v1", "PersistentVolume", "", name).with(json!({"spec": {
+        "accessModes": ["ReadWriteOnce"],
+        "capacity": {"storage": "1Gi"},
+        "persistentVolumeReclaimPolicy": policy,
+        // The controller manager deletes a host path only under /tmp.
+        "hostPath": {"path": format!("/tmp/kin-never-created-{name}")},
+        "claimRef": {"namespace": metadata["namespace"], "name": metadata["name"], "uid": metadata["uid"]},
+    }}))
+}
+
+/// With no grace period it goes at once, as it would with a kubelet.
+pub(crate) fn scheduled_pod(namespace: &str, name: &str, node: &str) -> Value {
+    pod(namespace, name).with(json!({"spec": {"nodeName": node, "terminationGracePeriodSeconds": 0}}))
+}
+
+pub(crate) fn mounting(pod: Value, claim: &str) -> Value {
+    pod.with(json!({"spec": {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": claim}}]}}))
+}
+
+pub(crate) fn token(namespace: &str, name: &str, account: &str, kind: &str) -> Value {
+    object("v1", "Secret", namespace, name)
+        .with(json!({"type": kind}))
+        .with_annotation("kubernetes.io/service-account.name", account)
+}
+
+pub(crate) fn api_service(group: &str, namespace: &str, service: &str) -> Value {
+    object("apiregistration.k8s.io/v1", "APIService", "", &format!("v1.{group}")).with(json!({"spec": {
+        "group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100,
+        "insecureSkipTLSVerify": true, "service": {"namespace": namespace, "name": service},
+    }}))
+}

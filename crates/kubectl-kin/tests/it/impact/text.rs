@@ -1,0 +1,43 @@
+use kin_testbed::Build;
+use kin_testbed::build::config_map;
+use serde_json::Value;
+
+use super::objects::{claim, volume};
+use crate::support::kin_on;
+
+#[test]
+fn the_verdict_says_when_the_count_is_only_a_floor() {
+    let text = kin_on(&[config_map("a", "lonely")], "impact cm/lonely").stdout;
+    assert!(text.starts_with("Deleting ConfigMap/lonely in a takes at least 1 object."), "{text}");
+    assert!(text.contains("Not seen") && text.contains("The fates hold for the objects seen"), "{text}");
+}
+
+#[test]
+fn like_siblings_fold_but_a_loss_never_does() {
+    let owner = config_map("a", "owner");
+    let mut objects: Vec<Value> =
+        (0..50).map(|at| claim("a", &format!("c{at:02}"), &format!("v{at}")).owned_by(&owner)).collect();
+    objects.extend([volume(&objects[49], "Delete"), owner]);
+    let text = kin_on(&objects, "impact cm/owner --complete").stdout;
+    assert!(
+        text.contains("… 46 more of kind PersistentVolumeClaim") && text.contains("└─PersistentVolume/v49"),
+        "{text}"
+    );
+    assert_eq!(
+        kin_on(&objects, "impact cm/owner --complete --all").stdout.matches("PersistentVolumeClaim/").count(),
+        50
+    );
+}
+
+#[test]
+fn cluster_text_stays_text() {
+    let hostile = "x```\n</details>@team\u{1b}[2J";
+    let owner = config_map("a", "owner");
+    let data = claim("a", hostile, hostile).owned_by(&owner).with_finalizer(hostile);
+    let objects = [volume(&data, "Delete"), data, owner];
+    assert!(!kin_on(&objects, "impact cm/owner --complete").stdout.contains('\u{1b}'));
+    let markdown = kin_on(&objects, "impact cm/owner --complete -o markdown").stdout;
+    assert!(markdown.starts_with("### Deleting `ConfigMap/owner in a` takes 3 objects"), "{markdown}");
+    assert!(markdown.contains("\n- ```` PersistentVolume/x```\\n</details>@team\\u{1b}[2J ````: "), "{markdown}");
+    assert!(markdown.contains("\n````text\n") && markdown.contains("\n````\n\n</details>"), "{markdown}");
+}
