@@ -1,6 +1,7 @@
 //! Conditions on which a pipeline should stop. They fail closed: what is possible counts, and so does not knowing.
 
 use super::Impact;
+use crate::managers::release_kind;
 use crate::words::words;
 use crate::{Catalog, Ref, Scope, Str, kinds};
 
@@ -105,7 +106,8 @@ fn entry_of(entry: &str, catalog: &Catalog, scope: &Scope) -> Result<Ref, String
         _ => return Err(malformed()),
     };
     let (typed, name) = object.split_once('/').filter(|(_, name)| !name.is_empty()).ok_or_else(malformed)?;
-    let info = catalog.named(typed).first().copied().ok_or_else(|| format!("no kind is called {typed:?}"))?;
+    let info = catalog.named(typed).first().copied().or_else(|| release_kind(typed));
+    let info = info.ok_or_else(|| format!("no kind is called {typed:?}"))?;
     if info.namespaced && namespace.is_empty() {
         return Err(format!("{object} needs -n NAMESPACE"));
     }

@@ -38,6 +38,7 @@ pub(crate) use list::{Entry, MemberList, Role};
 pub use membership::{Membership, MembershipState};
 pub use provenance::Provenance;
 pub(crate) use removal::{Comeback, Pruning, no_protection};
+pub(crate) use stand_ins::release_kind;
 pub(crate) use tags::{Tag, tags};
 pub use verdict::{Evidence, Presence, Verdict, VerdictState};
 

@@ -33,7 +33,12 @@ impl<'a> View<'a> {
         if let Some(info) = self.hub().and_then(|hub| hub.managers.catalog.named(typed).first().copied()) {
             return Some(info);
         }
-        let typed = typed.to_lowercase();
-        matches!(typed.strip_suffix(".helm.sh").unwrap_or(&typed), "release" | "releases").then_some(&*RELEASE)
+        release_kind(typed)
     }
+}
+
+/// The kind of Helm releases, if that is what was typed.
+pub(crate) fn release_kind(typed: &str) -> Option<&'static KindInfo> {
+    let typed = typed.to_lowercase();
+    matches!(typed.strip_suffix(".helm.sh").unwrap_or(&typed), "release" | "releases").then_some(&*RELEASE)
 }

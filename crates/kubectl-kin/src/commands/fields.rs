@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use kin_core::{FieldFilter, Links, Ref, Subject, Subjects, View};
+use kin_core::{FieldFilter, Links, Ref, Subject, Subjects, View, kinds};
 use kin_source::Keep;
 use serde_json::Value;
 
@@ -43,6 +43,9 @@ pub(crate) async fn run(mut args: FieldsArgs, globals: &Globals) -> Result<Outco
     subjects.scope = session.scope.clone();
 
     let subject = session.ask(|view| only_subject(view, &subjects)).await?.body;
+    if subject.object.is(&kinds::RELEASE) {
+        bail!(Usage("a Helm release has no fields: name one of its members, which kin tree lists".into()));
+    }
     let manifest = if subject.record.is_some() { session.source.manifest(&subject.object).await? } else { Value::Null };
     let question = |view: &View<'_>| Ok(kin_core::fields(view, only_subject(view, &subjects)?, &manifest, &filter)?);
     let answer = session.ask(question).await?;

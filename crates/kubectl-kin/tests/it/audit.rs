@@ -179,7 +179,7 @@ fn the_gate_goes_by_severity_and_exceptions() {
     let status = |flags: &str| kin_on(&objects, &format!("audit --complete {flags}")).status;
     assert_eq!(["", "--fail-on error", "--fail-on warning", "--fail-on info"].map(status), [0, 0, 3, 3]);
     let reviewed = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&reviewed, "cm/own -n a\n").unwrap();
+    fs::write(&reviewed, "cm/own -n a\nrelease/reviewed -n a\n").unwrap();
     assert_eq!(status(&format!("--fail-on info --except {}", reviewed.path().display())), 0);
     assert_eq!(status("-n typo --fail-on info"), 1, "an empty audit of the wrong namespace must not pass");
 }

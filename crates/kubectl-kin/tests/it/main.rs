@@ -13,6 +13,7 @@ mod managers;
 mod ownership;
 mod plan;
 mod rendering;
+mod secrets;
 mod state;
 mod subjects;
 mod support;

@@ -1,0 +1,130 @@
+//! A Secret's value reaches no output or error of any command, in any format.
+
+pub(crate) mod planted;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use kin_testbed::{Cluster, User};
+use tempfile::TempDir;
+
+use crate::support::{Run, command, kin, run};
+
+/// Asked of the dump, and of a cluster. `EACH` stands for each planted object in turn.
+const OF_OBJECTS: &[&str] = &[
+    "show -n default --all --state stack.json --state terraform.tfstate",
+    "show release/app release/legacy -n default",
+    "tree release/app -n default",
+    "tree secrets -n default --up",
+    "impact release/app release/legacy -n default --all",
+    "impact secrets,configmaps -n default --all",
+    "why -n default",
+    "fields EACH -n default",
+    "audit -n default --all",
+    "lint",
+    "plan -f manifests.json -n default --prune release/app --all",
+];
+const OF_FILES: &[&str] = &[
+    "show --offline -A --state stack.json --state terraform.tfstate",
+    "tree --offline --state stack.json URN",
+    "impact --offline --state stack.json URN",
+    "impact --offline --state terraform.tfstate ADDRESS",
+    "plan --offline --state stack.json -f preview.json --all",
+    "plan --offline -f tfplan.json --all",
+    "lint dump.json",
+];
+/// Each way to hand kin a file, of which `BROKEN` is a faulty one.
+const OF_BROKEN_FILES: &[&str] = &[
+    "show --from BROKEN",
+    "fields --from BROKEN",
+    "show --from dump.json -f BROKEN",
+    "show --offline --state BROKEN",
+    "plan --from dump.json -f BROKEN",
+    "lint BROKEN",
+];
+/// These read no object.
+const NOT_ASKED: &[&str] = &["completion", "help", "man", "schema"];
+
+#[test]
+fn every_command_is_asked() {
+    let help = kin("--help").stdout;
+    let listing = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: BTreeSet<_> = listing.filter(|line| !line.starts_with("   ")).map(first_word).collect();
+    let asked = OF_OBJECTS.iter().chain(OF_FILES).chain(NOT_ASKED).map(|question| first_word(question));
+    assert_eq!(commands, asked.collect(), "a new command needs a question here");
+}
+
+#[test]
+fn the_search_finds_the_value_wherever_it_is_planted() {
+    for object in planted::objects() {
+        assert!(planted::is_in(object.to_string().as_bytes()), "{}", object["metadata"]["name"]);
+    }
+    for (name, content) in planted::files() {
+        assert!(planted::is_in(content.as_bytes()), "{name}");
+    }
+}
+
+#[test]
+fn no_value_leaves_files() {
+    let folder = planted_folder();
+    ask_all(folder.path(), OF_OBJECTS, "--from dump.json --complete");
+    ask_all(folder.path(), OF_FILES, "");
+    for (name, _) in planted::files() {
+        for question in OF_BROKEN_FILES {
+            // A file of another sort is as wrong as a broken one.
+            ask(folder.path(), &question.replace("BROKEN", name));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane"]
+fn no_value_leaves_a_cluster() {
+    let (cluster, folder) = (Cluster::start(), planted_folder());
+    for object in [planted::definition()].into_iter().chain(planted::objects()) {
+        cluster.api().create(&object);
+    }
+    fs::copy(cluster.kubeconfig(User::Admin), folder.path().join("kubeconfig")).unwrap();
+    ask_all(folder.path(), OF_OBJECTS, "--kubeconfig kubeconfig");
+}
+
+pub(crate) fn planted_folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    planted::files().into_iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
+    folder
+}
+
+fn ask_all(folder: &Path, questions: &[&str], source: &str) {
+    for question in questions {
+        let question = question.replace("URN", planted::URN).replace("ADDRESS", planted::ADDRESS);
+        let formats = formats_of(first_word(&question));
+        for question in planted::subjects().iter().map(|each| question.replace("EACH", each)).collect::<BTreeSet<_>>() {
+            for format in &formats {
+                let line = format!("{question} {source} {format}");
+                let run = ask(folder, &line);
+                // An error would hide the value only by showing nothing.
+                assert!([0, 3].contains(&run.status), "kin {line}: {}", run.stderr);
+            }
+        }
+    }
+}
+
+fn ask(folder: &Path, line: &str) -> Run {
+    let run = run(command(line).current_dir(folder), b"");
+    let printed = format!("{}\n{}", run.stdout, run.stderr);
+    assert!(!planted::is_in(printed.as_bytes()), "kin {line} shows the value:\n{printed}");
+    run
+}
+
+/// `-o FORMAT` for each format that the command's help offers, or else no flag.
+fn formats_of(command: &str) -> Vec<String> {
+    let help = kin(&format!("{command} -h")).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    let Some((_, option)) = help.split_once("--output <FORMAT>") else { return vec![String::new()] };
+    let (formats, _) = option.split_once("[possible values: ").unwrap().1.split_once(']').unwrap();
+    formats.split(", ").map(|format| format!("-o {format}")).collect()
+}
+
+fn first_word(line: &str) -> &str {
+    line.split_whitespace().next().unwrap()
+}
