@@ -34,7 +34,10 @@ fn main() {
     println!("a namespace of {ONE_NAMESPACE} objects: loading takes {loading}");
     for question in ["impact ns/team-0", "impact ns/team-0 -o json", "impact deploy -n team-0 --cascade foreground"] {
         let whole = ask(question, &path);
-        println!("  {question:46} {whole}   {:.3} s beyond loading", whole.time.saturating_sub(loading.time).as_secs_f64());
+        println!(
+            "  {question:46} {whole}   {:.3} s beyond loading",
+            whole.time.saturating_sub(loading.time).as_secs_f64()
+        );
     }
 }
 

@@ -108,6 +108,8 @@ fn answers_fit_their_schemas() {
         format!("impact ns/shop {EXAMPLE}"),
         format!("why ns/shop {EXAMPLE}"),
         format!("fields deploy/web {EXAMPLE}"),
+        "audit --from examples/audit.yaml --complete".into(),
+        "plan -f examples/pulumi/preview.json --state examples/pulumi/stack.json --offline".into(),
         "lint examples/lint".into(),
     ];
     for question in questions {
