@@ -1,4 +1,3 @@
-# Edits of examples/shop.yaml. One of them doubles the database's disks, which a StatefulSet does not allow.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

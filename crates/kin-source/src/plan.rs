@@ -7,6 +7,7 @@ use std::sync::Arc;
 use kin_core::{Blind, Catalog, Current, Extent, Extractor, Gap, GapReason, Ref, Trial, Warning};
 use kin_iac::Plan;
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use crate::source::Backing;
 use crate::state::read_whole;
@@ -57,16 +58,18 @@ fn refuse_templates(folder: &Path) -> Result<(), FileError> {
         ("Kustomization", "kustomize build"),
         ("Chart.yaml", "helm template"),
     ];
-    match markers.iter().find(|(marker, _)| folder.join(marker).exists()) {
-        Some((marker, command)) => {
-            Err(FileError::new(folder, format!("it has a {marker}; pipe the output of `{command}` to `kin plan -f -`")))
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+        if let Some((_, command)) = markers.iter().find(|(marker, _)| entry.file_name() == *marker) {
+            let message = format!("this folder must be rendered: pipe the output of `{command}` to `kin plan -f -`");
+            return Err(FileError::new(entry.path(), message));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 impl Manifests {
     fn read(mut files: Files) -> Result<Self, FileError> {
+        files.is_strict = true;
         files.keep = Some(Box::new(|_| true));
         let (graph, texts) = files.read(&Extractor::new(Arc::default()))?;
         let fail = |message: &str| FileError::new(files.paths.first().map_or(Path::new(""), PathBuf::as_path), message);

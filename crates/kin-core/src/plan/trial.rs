@@ -123,7 +123,10 @@ impl Trial {
             return Ok(if force { Verdict::Conflict } else { Verdict::Accepted(reply) });
         };
         if refusal.is_fault() {
-            return Err(Halt::Failed(format!("the server answered {} to a dry run", refusal.code())));
+            // An apply answers 500 to a value that cannot be decoded, where a create answers 400.
+            let undecodable = Refusal::of(self.reply(Probe::Create)?).filter(|as_new| as_new.code() == 400);
+            let why = format!("the server answered {} to a dry run", refusal.code());
+            return undecodable.map(Verdict::Invalid).ok_or(Halt::Failed(why));
         }
         let is_new = matches!(self.current, Current::Absent);
         if refusal.code() == 403 && (!self.may("patch")? || (is_new && !self.may("create")?)) {

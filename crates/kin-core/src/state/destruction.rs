@@ -55,6 +55,9 @@ pub(crate) fn carry_on(
     let mut impact = in_cluster(view, &matched, direct, options);
     let mut is_whole = destruction.complete && has_all;
     for cluster in destruction.effects.iter().filter(|effect| effect.cluster_loss) {
+        if matched.iter().any(|one| one.target.cluster.as_ref().is_none_or(|own| *own == cluster.object)) {
+            forget_recreators(&mut impact);
+        }
         is_whole &= take_cluster(view, cluster, &matched, &mut impact);
     }
     let seen: HashSet<Ref> = impact.effects.iter().map(|effect| effect.object.clone()).collect();
@@ -149,6 +152,16 @@ fn doubt(widest: &mut Impact, certain: &Impact) {
             effect.outcomes.dedup();
             effect.fate = Fate::Possible;
         }
+    }
+}
+
+/// Controllers and managers go with their cluster, so only those that the plan creates anew bring anything back.
+fn forget_recreators(impact: &mut Impact) {
+    let replaced = impact.effects.iter().filter(|effect| effect.replaced);
+    let replaced: HashSet<Ref> = replaced.map(|effect| effect.object.clone()).collect();
+    for effect in &mut impact.effects {
+        effect.recreated_by.take_if(|by| !replaced.contains(by));
+        effect.recreation_assumed &= effect.recreated_by.is_some();
     }
 }
 

@@ -141,7 +141,8 @@ impl View<'_> {
         match self.get_confirmed(&id, |object| target.has_uid_of(object)) {
             Lookup::Found(object) if !target.has_uid_of(&object) => {
                 let message = format!(
-                    "{id} has another UID than the state records: it was created again, or this is another cluster"
+                    "{id} has another UID than the state records: either this is another cluster, or it was \
+                     created again, and a delete by name would still take it"
                 );
                 self.warn(Warning::about(&id, "state_mismatch", message));
                 Lookup::Absent

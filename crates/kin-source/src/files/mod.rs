@@ -32,6 +32,8 @@ pub struct Files {
     pub keep: Option<Keep>,
     /// The text of paths that have been read already. A pipe cannot be read twice.
     pub(crate) texts: HashMap<PathBuf, Arc<[u8]>>,
+    /// A file in a folder counts as if it had been named, and is never passed over in silence.
+    pub(crate) is_strict: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +62,10 @@ impl Files {
             extractor = extractor.keeping_manifests();
         }
         let mut inputs: Vec<Input> = self.paths.iter().flat_map(|path| inputs(path)).collect();
-        inputs.iter_mut().for_each(|input| input.text = self.texts.get(&input.path).cloned());
+        for input in &mut inputs {
+            input.text = self.texts.get(&input.path).cloned();
+            input.in_folder &= !self.is_strict;
+        }
         let mut collector = Collector::new(&extractor, self.keep.as_ref());
         let mut report = Report::default();
         let parsed = parse::parse(&inputs, &extractor, |event| match event {

@@ -35,7 +35,7 @@ impl Diagram {
             if row.folded > 0 {
                 diagram
                     .boxes
-                    .push((vec![format!("{} more of kind {}", row.folded, names.kind(&node.object.kind))], None));
+                    .push((vec![format!("{} more of kind {}", row.folded, names.sort_of(&node.object))], None));
             } else if here == next {
                 let remark =
                     node.state.map(|state| state.as_str()).or(node.health.as_ref().and_then(|h| h.reason.as_deref()));

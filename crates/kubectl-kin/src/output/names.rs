@@ -27,6 +27,11 @@ impl Names {
         if self.ambiguous.contains(kind) { kind.to_string() } else { kind.kind.to_string() }
     }
 
+    /// What a run of folded rows consists of, not escaped.
+    pub(crate) fn sort_of(&self, object: &Ref) -> String {
+        resource_sort(object).map_or_else(|| self.kind(&object.kind), String::from)
+    }
+
     /// `Kind/name`, not escaped.
     pub(crate) fn short(&self, object: &Ref) -> String {
         self.prefix_and_name(object).join("")
@@ -50,4 +55,11 @@ impl Names {
         }
         text
     }
+}
+
+/// All resources of a state have one kind. They are alike by their Pulumi type, or as instances of one address.
+pub(crate) fn resource_sort(object: &Ref) -> Option<&str> {
+    let instances = object.name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+    let address = instances.map_or(object.name.as_str(), |(address, _key)| address);
+    kinds::is_resource(&object.kind).then(|| object.pulumi_type_and_name().map_or(address, |(own_type, _)| own_type))
 }

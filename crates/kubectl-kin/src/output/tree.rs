@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use kin_core::{Answer, HealthStatus, Link, Node, Tree, kinds};
+use kin_core::{Answer, HealthStatus, Link, Node, Tree};
 
+use super::names::resource_sort;
 use super::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, age, now, paint};
 use super::{Names, footer, manager, table};
 
@@ -38,9 +39,7 @@ pub(crate) fn fold(nodes: &[Node], keep_all: bool) -> Vec<Row> {
     let is_leaf = |at: usize| nodes.get(at + 1).is_none_or(|next| next.depth <= nodes[at].depth);
     let likeness = |at: usize| {
         let Node { depth, object, link, state, .. } = &nodes[at];
-        // All resources of a state have one kind, so only those of one Pulumi type are alike.
-        let resource_type = object.pulumi_type_and_name().map_or(object.name.as_str(), |(own_type, _)| own_type);
-        (depth, &object.kind, kinds::is_resource(&object.kind).then_some(resource_type), link, state, is_leaf(at))
+        (depth, &object.kind, resource_sort(object), link, state, is_leaf(at))
     };
     let is_troubled = |at: usize| {
         nodes[at].cycle
@@ -86,7 +85,7 @@ pub(crate) fn write(
             cells[0].clear();
             cells[1] += &paint(
                 FAINT,
-                &format!("… {} more of kind {} (--all shows them)", row.folded, names.kind(&node.object.kind)),
+                &format!("… {} more of kind {} (--all shows them)", row.folded, names.sort_of(&node.object)),
             );
         } else {
             cells[1] += &label(node, names);

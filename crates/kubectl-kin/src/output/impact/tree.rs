@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use kin_core::{Effect, Fate, Impact, MechanismKind, Ref, kinds};
 
+use crate::output::names::resource_sort;
 use crate::output::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, paint};
 use crate::output::tree::branches;
 use crate::output::{Names, table};
@@ -70,7 +71,10 @@ impl<'a> Forest<'a> {
     }
 
     fn level(&self, siblings: &[usize], unfolded: bool) -> Vec<Row> {
-        let likeness = |&at: &usize| (!self.is_grave[at], &self.effects[at].object.kind.kind, self.effects[at].fate);
+        let likeness = |&at: &usize| {
+            let Effect { object, fate, .. } = &self.effects[at];
+            (!self.is_grave[at], &object.kind.kind, resource_sort(object), fate)
+        };
         let mut siblings = siblings.to_vec();
         siblings.sort_by_key(likeness);
         let mut rows = Vec::new();
@@ -99,7 +103,7 @@ pub(super) fn write(out: &mut dyn Write, impact: &Impact, names: &Names, unfolde
                 vec![paint(PLAIN, &object.namespace), name, fate(&effects[at]), why(&effects[at], names)]
             }
             Row::Folded { first, siblings, below } => {
-                let label = format!("… {siblings} more of kind {}", names.kind(&effects[first].object.kind));
+                let label = format!("… {siblings} more of kind {}", names.sort_of(&effects[first].object));
                 let below = if below == 0 { String::new() } else { format!("with {below} below them; ") };
                 let hint = paint(FAINT, &format!("{below}--all shows them"));
                 vec![String::new(), branch + &paint(FAINT, &label), fate(&effects[first]), hint]

@@ -125,6 +125,7 @@ fn others() -> Vec<Case> {
         case("rotated", &secret, json!({"stringData": {"password": "hunter3"}}), "update data.password"),
         case("type", &secret, json!({"type": "example.io/other"}), "replace type"),
         server_only(case("number", &secret, json!({"stringData": {"pin": 918273645}}), "invalid")),
+        server_only(case("base64", &secret, json!({"data": {"pin": "hunter4!"}}), "invalid")),
         case("data", &sealed, json!({"data": {"a": "2"}}), "replace data"),
         case("unsealed", &sealed, json!({"immutable": false}), "replace immutable"),
         case("headless", &service, address("None"), "replace spec.clusterIP"),

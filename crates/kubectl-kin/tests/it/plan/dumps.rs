@@ -125,9 +125,11 @@ fn input_that_would_hide_a_change_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let in_folder = |name, text| {
         std::fs::write(folder.path().join(name), text).unwrap();
-        run(command(&format!("plan {EXAMPLE} -f")).arg(folder.path()), b"").stderr
+        let run = run(command(&format!("plan {EXAMPLE} -f")).arg(folder.path()), b"");
+        run.stdout + &run.stderr
     };
     in_folder("good.json", sealed("1").to_string());
+    assert!(in_folder("nameless.yaml", "{apiVersion: v1, kind: Pod}".into()).contains("nameless.yaml: passed over"));
     assert!(in_folder("broken.yaml", "a: [".into()).contains("broken.yaml"));
     assert!(in_folder("kustomization.yaml", String::new()).contains("kustomize build"));
 }

@@ -28,6 +28,7 @@ fn manifests_are_judged_by_the_server() {
     a_full_quota_does_not_make_a_replace_invalid(&cluster);
     a_failing_server_leaves_the_table(&cluster, &cases);
     pruning_agrees_with_a_helm_upgrade(&cluster);
+    an_aggregated_api_gets_no_dry_run(&cluster);
 }
 
 fn apply(api: &Api, manifest: &Value, manager: &str) {
@@ -203,4 +204,16 @@ fn pruning_agrees_with_a_helm_upgrade(cluster: &Cluster) {
         assert_eq!(outcome(&plan, &format!("ConfigMap/{name}")), action);
         assert_eq!(cluster.api().get(&config_map("default", name)).is_some(), remains);
     }
+}
+
+fn an_aggregated_api_gets_no_dry_run(cluster: &Cluster) {
+    let proxy = cluster.proxy();
+    let body = json!({"spec": {"service": {"namespace": "a", "name": "b"}}}).to_string();
+    proxy.set_rule(move |request| match request.path.ends_with("/apiservices/v1.example.io") {
+        true => Fault::Respond { status: 200, body: body.clone(), retry_after_seconds: None },
+        false => Fault::Pass,
+    });
+    let plan = plan(&proxy.kubeconfig(User::Admin), &[object("example.io/v1", "Widget", NAMESPACE, "new")], "").json();
+    assert_eq!(change(&plan, "Widget/new")["basis"], "table");
+    assert!(proxy.requests().iter().all(|request| request.method == "GET" || request.path.ends_with("reviews")));
 }

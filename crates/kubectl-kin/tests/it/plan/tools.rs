@@ -16,6 +16,8 @@ fn the_cluster_leads_and_takes_what_the_state_never_heard_of() {
     let effects = plan["impact"]["effects"].as_array().unwrap();
     assert!(effects.iter().any(|effect| effect["object"]["name"] == "postgres" && effect["mechanism"] == "namespace"));
     assert_eq!(plan["impact"]["complete"], false);
+    // Argo CD runs on that cluster too.
+    assert!(effects.iter().all(|effect| effect["recreatedBy"]["kind"] != "Application"));
 }
 
 #[test]
