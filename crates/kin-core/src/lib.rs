@@ -4,6 +4,7 @@
 //! which gives either an [`Answer`] or the [`Need`]s to meet before asking again.
 
 mod audit;
+mod browse;
 mod catalog;
 mod changes;
 mod envelope;
@@ -28,6 +29,9 @@ mod why;
 mod words;
 
 pub use audit::{Audit, Finding, Severity, audit};
+pub use browse::{
+    KindTally, ManagerSummary, NamespaceTally, Overview, Query, Search, Summary, Tally, overview, search,
+};
 pub use catalog::{Catalog, KindInfo};
 pub use changes::{Change, ChangeType};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};

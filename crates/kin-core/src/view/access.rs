@@ -30,7 +30,7 @@ impl View<'_> {
         }
     }
 
-    pub(super) fn may_list(&self, kind: &GroupKind, namespace: &str) -> bool {
+    pub(crate) fn may_list(&self, kind: &GroupKind, namespace: &str) -> bool {
         self.inquiry.rights.is_none()
             || self.holds_any([
                 Right::ListEverything("".into()),
@@ -54,6 +54,11 @@ impl View<'_> {
             }
         }
         false
+    }
+
+    /// The graph may hold objects that the caller may not list.
+    pub(crate) fn hides_anything(&self) -> bool {
+        self.inquiry.rights.is_some() && self.is_narrowed()
     }
 
     /// The caller cannot list every kind everywhere.

@@ -22,11 +22,11 @@ impl Area {
         if namespace.is_empty() { Self::Everywhere } else { Self::Namespace(namespace.into()) }
     }
 
-    fn namespace(&self) -> &str {
+    pub(super) fn namespace(&self) -> &str {
         if let Self::Namespace(namespace) = self { namespace } else { "" }
     }
 
-    fn holds(&self, info: &KindInfo) -> bool {
+    pub(super) fn holds(&self, info: &KindInfo) -> bool {
         info.is_tracked()
             && match self {
                 Self::Namespace(_) => info.namespaced,

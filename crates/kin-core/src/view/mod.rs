@@ -9,6 +9,7 @@ mod listing;
 mod lookup;
 mod reach;
 mod references;
+mod scan;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
