@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Gap, Graph, Object, OwnerRef, Ref, Str, Uid, Update, split_api_version};
+use crate::{Gap, Graph, Object, OwnerRef, Ref, Str, Uid, Update, View, split_api_version};
 
 words!(ChangeType {
     /// The first load is done or, with a gap, that gap has closed.
@@ -25,6 +25,8 @@ words!(ChangeType {
     Manager = "manager",
     /// Changes there cannot be seen for now.
     Gap = "gap",
+    /// It changed, and its ownership did not. Only a reader who asks for these gets them.
+    Modified = "modified",
 });
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -57,8 +59,26 @@ impl Change {
         Self { gap: Some(gap), ..Self::bare(ChangeType::Gap, time) }
     }
 
+    pub fn modified(object: Ref, time: Option<Timestamp>) -> Self {
+        Self { object: Some(object), ..Self::bare(ChangeType::Modified, time) }
+    }
+
     fn bare(what: ChangeType, time: Option<Timestamp>) -> Self {
         Self { time, what, object: None, uid: None, owners: Vec::new(), finalizers: Vec::new(), gap: None }
+    }
+}
+
+impl View<'_> {
+    /// Whether the caller may be told of a change.
+    pub fn may_hear(&self, change: &Change) -> bool {
+        match (&change.object, &change.gap) {
+            // A verdict weighs every manager's records, wherever they are.
+            (Some(_), _) if change.what == ChangeType::Manager && self.hides_anything() => false,
+            (Some(object), _) => self.may_list(&object.kind, &object.namespace),
+            // A gap across all namespaces touches the caller's too, and names none of the others.
+            (None, Some(gap)) => gap.namespace.is_empty() || self.may_list(&gap.kind, &gap.namespace),
+            (None, None) => true,
+        }
     }
 }
 

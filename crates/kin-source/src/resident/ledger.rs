@@ -29,7 +29,12 @@ impl State {
             return self.apply_quietly(update);
         }
         self.is_touched = true;
+        let put = if let Update::Put(object) = &update { Some(object.id.clone()) } else { None };
+        let lines_before = self.lines.len();
         self.graph.apply_noting(update, Some(self.now), &mut self.lines);
+        if self.lines.len() == lines_before {
+            self.lines.extend(put.map(|object| Change::modified(object, Some(self.now))));
+        }
     }
 
     /// For what is new to kin, but not to the cluster.
