@@ -1,0 +1,77 @@
+{{- $repository := required "set image.repository to where you pushed the image" .Values.image.repository -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "kin.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kin.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels: {{- include "kin.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "kin.labels" . | nindent 8 }}
+      annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "kin.name" . }}
+      imagePullSecrets: {{- toYaml .Values.image.pullSecrets | nindent 8 }}
+      nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}
+      tolerations: {{- toYaml .Values.tolerations | nindent 8 }}
+      affinity: {{- toYaml .Values.affinity | nindent 8 }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: kin
+          image: {{ printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --auth=kubernetes
+            - --listen=0.0.0.0:7467
+            {{- if .Values.tls.secretName }}
+            - --tls-cert=/etc/kin/tls/tls.crt
+            - --tls-key=/etc/kin/tls/tls.key
+            {{- else }}
+            - --behind-tls-proxy
+            {{- end }}
+            {{- range .Values.audiences }}
+            - {{ printf "--audience=%s" . | quote }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - name: web
+              containerPort: 7467
+          startupProbe:
+            httpGet: {path: /healthz, port: web, scheme: {{ include "kin.scheme" . | upper }}}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: web, scheme: {{ include "kin.scheme" . | upper }}}
+            timeoutSeconds: 10
+          readinessProbe:
+            httpGet: {path: /readyz, port: web, scheme: {{ include "kin.scheme" . | upper }}}
+            periodSeconds: 5
+            timeoutSeconds: 10
+          lifecycle:
+            # Requests keep coming until every proxy has heard that the Pod is going.
+            preStop:
+              sleep: {seconds: 5}
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          {{- if .Values.tls.secretName }}
+          volumeMounts:
+            - {name: tls, mountPath: /etc/kin/tls, readOnly: true}
+      volumes:
+        - name: tls
+          secret:
+            secretName: {{ .Values.tls.secretName | quote }}
+          {{- end }}

@@ -1,0 +1,45 @@
+image:
+  # Where you pushed the image that the Dockerfile builds. Required.
+  repository: ""
+  # The chart's appVersion by default.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Each replica watches the whole cluster, and holds its own graph.
+replicas: 2
+
+# Callers send their Kubernetes tokens, so set one of these two.
+tls:
+  # A Secret of type kubernetes.io/tls.
+  secretName: ""
+  # An Ingress, a gateway or a mesh ends TLS, and kin speaks plain HTTP behind it.
+  behindProxy: false
+
+# Accept only tokens made for one of these. Empty accepts those that the API server does.
+audiences: []
+
+# kin may read the built-in kinds, and every API group that the cluster serves when the chart is installed or upgraded.
+# A caller is never shown more than their own rights allow.
+rbac:
+  # Without Secrets, kin cannot see Helm releases, and answers name Secrets as a gap.
+  secrets: false
+  # Groups to read that are not served yet.
+  extraGroups: []
+  # Groups not to read.
+  excludedGroups: []
+
+service:
+  type: ClusterIP
+  # 443 with TLS, and 80 behind a proxy, by default.
+  port: null
+
+extraArgs: []
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+resources:
+  requests:
+    cpu: 100m
+    memory: 256Mi
