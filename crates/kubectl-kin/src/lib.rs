@@ -9,6 +9,7 @@ mod session;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser};
+use tokio::runtime::Builder;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -36,6 +37,14 @@ pub fn main() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         ColorChoice::Auto => {}
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    exit::code(runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(cli.command.run(&cli.globals))))
+    exit::code(run(cli))
+}
+
+fn run(cli: Cli) -> anyhow::Result<exit::Outcome> {
+    let mut builder = if cli.command.is_server() { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let runtime = builder.enable_all().build()?;
+    let outcome = runtime.block_on(cli.command.run(&cli.globals));
+    // Dropping it would wait for questions that nobody is left to hear.
+    runtime.shutdown_background();
+    outcome
 }

@@ -7,7 +7,9 @@ mod impact;
 mod lint;
 mod man;
 mod plan;
+mod mcp;
 mod schema;
+mod serve;
 mod show;
 mod tree;
 mod why;
@@ -27,6 +29,8 @@ pub(crate) enum Command {
     Fields(fields::FieldsArgs),
     Audit(audit::AuditArgs),
     Lint(lint::LintArgs),
+    Serve(serve::ServeArgs),
+    Mcp(mcp::McpArgs),
     Schema(schema::SchemaArgs),
     Completion(completion::CompletionArgs),
     Man(man::ManArgs),
@@ -35,6 +39,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// It answers many callers at once, and so needs more than one thread.
+    pub(crate) fn is_server(&self) -> bool {
+        matches!(self, Self::Serve(_) | Self::Mcp(_))
+    }
+
     pub(crate) async fn run(self, globals: &Globals) -> Result<Outcome> {
         match self {
             Self::Show(args) => show::run(args, globals).await,
@@ -45,6 +54,8 @@ impl Command {
             Self::Why(args) => why::run(args, globals).await,
             Self::Audit(args) => audit::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
+            Self::Serve(args) => serve::run(args, globals).await,
+            Self::Mcp(args) => mcp::run(args, globals).await,
             Self::Schema(args) => schema::run(&args),
             Self::Completion(args) => completion::print_script(&args),
             Self::Man(args) => man::run(&args),

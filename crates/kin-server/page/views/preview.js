@@ -1,0 +1,133 @@
+// "What if I delete this?" It asks for a prediction, and has no way to delete.
+
+import { about, ask } from "../api.js";
+import { html, swap } from "../dom.js";
+import { Diagram } from "../graph/diagram.js";
+import { askFamily } from "../graph/family.js";
+import { FATES, fatesLegend } from "../graph/legend.js";
+import { callout, note, objectLink, rows, tag } from "../parts.js";
+import { isRelease, objectUrl } from "../urls.js";
+import { capitalised, counted, fullName, keyOf, number } from "../words.js";
+
+/** @import {Break, Effect, Impact, Ref} from "../types.js" */
+
+const CASCADES = ["background", "foreground", "orphan"];
+/** The fates of objects that the command sends on their way out, at once or in the end. */
+const GOING = ["deleted", "held", "stuck", "deferred"];
+
+/**
+ * @param {Ref} ref
+ * @param {URLSearchParams} query
+ * @returns {import("./object.js").Tab}
+ */
+export function previewTab(ref, query) {
+  const cascade = CASCADES.find((name) => name === query.get("cascade")) ?? CASCADES[0];
+  const isApplication = ref.group === "argoproj.io" && ref.kind === "Application";
+  const by = isApplication && query.get("by") === "argocd" ? "argocd" : "";
+  const url = (/** @type {Record<string, string>} */ change) => objectUrl(ref, { view: "delete", cascade, by, ...change });
+  const switches = [
+    choice("Cascade", CASCADES, cascade, (name) => url({ cascade: name })),
+    isApplication && choice("With", ["kubectl", "argocd"], by || "kubectl", (name) => url({ by: name })),
+  ];
+  const diagram = new Diagram(ref, switches);
+  const aside = html("aside", {});
+  const draw = async (/** @type {unknown} */ _item, /** @type {AbortSignal} */ signal) => {
+    /** @type {Promise<Impact>} */
+    const predicted = ask("impact", { ...about(ref), cascade, by }, signal);
+    const [{ family, answers }, impact] = await Promise.all([askFamily(ref, false, signal), predicted]);
+    family.addImpact(impact);
+    diagram.show(family, fatesLegend(impact));
+    swap(aside, verdict(impact), dangers(impact, ref.namespace), byFate(impact.effects, ref.namespace));
+    // The impact's warnings stand beside its verdict.
+    return [...answers, { ...impact, warnings: [] }];
+  };
+  return { element: html("div", { class: "split preview" }, diagram.element, aside), draw };
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} names
+ * @param {string} chosen
+ * @param {(name: string) => string} url
+ */
+function choice(label, names, chosen, url) {
+  const links = names.map((name) => html("a", { href: url(name), "aria-current": name === chosen && "true" }, name));
+  return html("nav", { class: "switch", "aria-label": label }, html("span", {}, label), links);
+}
+
+/** @param {Impact} impact */
+function command({ by, cascade, effects }) {
+  if (effects.some(({ object, mechanism }) => mechanism === "subject" && isRelease(object))) {
+    return `helm uninstall --cascade ${cascade}`;
+  } else if (by === "argocd") {
+    return `argocd app delete ${cascade === "orphan" ? "--cascade=false" : `--propagation-policy ${cascade}`}`;
+  }
+  return `kubectl delete --cascade=${cascade}`;
+}
+
+/** @param {Impact} impact */
+function verdict(impact) {
+  const { effects, complete } = impact;
+  const going = effects.filter(({ fate }) => GOING.includes(fate)).length;
+  const possible = effects.filter(({ fate }) => fate === "possible").length;
+  const headline = `${complete ? "" : "At least "}${counted(going, "object")} would go`;
+  const bar = Object.keys(FATES).map((fate) => {
+    const part = html("span", { class: `fate-${fate}` });
+    part.style.flexGrow = String(effects.filter((effect) => effect.fate === fate).length);
+    return part.style.flexGrow !== "0" && part;
+  });
+  return html(
+    "div",
+    { class: "verdict" },
+    html("h2", {}, headline, possible > 0 && `, and perhaps ${number(possible)} more`),
+    html("div", { class: "shares" }, bar),
+    note(html("code", {}, command(impact))),
+    note("This is a prediction: kin never deletes anything."),
+  );
+}
+
+/**
+ * @param {Impact} impact
+ * @param {string} here
+ */
+function dangers({ effects, breaks, complete, warnings }, here) {
+  const lost = effects.filter((effect) => effect.dataLoss);
+  const loss = (/** @type {Effect} */ { object, data }) => [objectLink(object, here), data && note(data)];
+  const broken = (/** @type {Break} */ { object, needs, how, critical }) => [
+    objectLink(object, here),
+    note(`${capitalised(how)} ${fullName(needs)}. `, critical && tag("harms the whole cluster", "bad")),
+  ];
+  // A Pod that breaks as its controller does says nothing new.
+  const worstFirst = breaks.filter(({ partOf }) => !partOf).sort((a, b) => Number(!a.critical) - Number(!b.critical));
+  const brokenCount = counted(new Set(breaks.map(({ object }) => keyOf(object))).size, "object");
+  const lossTitle = `Data ${lost.every(({ fate }) => fate === "possible") ? "could" : "would"} be lost for good`;
+  const unseen = "These fates hold for the objects that kin saw. What it could not see may go too, or break.";
+  const isHarmless = complete && lost.length + breaks.length + warnings.length === 0;
+  return [
+    !complete && callout("warn", "blind", "This is not the whole picture", note(unseen)),
+    lost.length > 0 && callout("bad", "storage", lossTitle, rows(lost, loss, 4)),
+    breaks.length > 0 && callout("fate-breaks", "broken", `${brokenCount} would break`, rows(worstFirst, broken, 4)),
+    warnings.length > 0 && callout("warn", "alert", "Beware", rows(warnings, ({ message }) => note(capitalised(message)), 3)),
+    isHarmless && callout("good", "check", "kin knows of no data loss and nothing that breaks"),
+  ];
+}
+
+/**
+ * @param {Effect[]} effects
+ * @param {string} here
+ */
+function byFate(effects, here) {
+  const row = (/** @type {Effect} */ { object, reason, recreatedBy, dataLoss }) => [
+    objectLink(object, here),
+    dataLoss && tag("data loss", "bad"),
+    note(capitalised(reason), recreatedBy && ` · comes back through ${fullName(recreatedBy)}`),
+  ];
+  return [...Map.groupBy(effects, ({ fate }) => fate)]
+    .sort((a, b) => a[1].length - b[1].length)
+    .map(([fate, group]) => {
+      const count = html("span", { class: "count" }, number(group.length));
+      const title = [html("span", { class: `swatch fate-${fate}` }), capitalised(fate), count];
+      const summary = html("summary", { "data-key": fate }, title, html("span", { class: "quiet" }, FATES[fate]));
+      return html("details", { class: "fate", "data-key": fate, open: true }, summary, rows(group, row, 8));
+    });
+}

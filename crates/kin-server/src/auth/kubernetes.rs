@@ -1,0 +1,152 @@
+//! Asks the cluster who a token belongs to, and what they may read.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use kin_core::{GroupKind, Right, kinds};
+use kin_source::Resident;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use super::cache::Cache;
+use super::fingerprint;
+use crate::Backend;
+use crate::fault::Fault;
+
+/// For one caller, so that someone who needs thousands cannot keep the others waiting.
+const REVIEWS_AT_ONCE: usize = 16;
+
+/// Each method takes the `spec` of a review, and returns its `status`.
+pub(crate) trait Reviewer: Send + Sync {
+    fn token<'a>(&'a self, spec: &'a Value) -> BoxFuture<'a, Result<Value, String>>;
+    fn access<'a>(&'a self, spec: &'a Value) -> BoxFuture<'a, Result<Value, String>>;
+}
+
+impl Reviewer for Resident {
+    fn token<'a>(&'a self, spec: &'a Value) -> BoxFuture<'a, Result<Value, String>> {
+        Box::pin(async { self.review_token(spec).await.map_err(|error| error.to_string()) })
+    }
+
+    fn access<'a>(&'a self, spec: &'a Value) -> BoxFuture<'a, Result<Value, String>> {
+        Box::pin(async { self.review_access(spec).await.map_err(|error| error.to_string()) })
+    }
+}
+
+pub(crate) struct Authority {
+    reviewer: Box<dyn Reviewer>,
+    audiences: Vec<String>,
+    /// By the token's digest.
+    users: Cache<Vec<u8>, Option<Arc<User>>>,
+    /// By the token's digest.
+    rights: Cache<(Vec<u8>, Right), bool>,
+    /// The causes that were logged lately.
+    logged: Cache<String, ()>,
+}
+
+/// Read from a TokenReview, and written into a SubjectAccessReview.
+#[derive(Serialize, Deserialize)]
+struct User {
+    #[serde(rename(deserialize = "username", serialize = "user"))]
+    name: String,
+    uid: Option<String>,
+    groups: Option<Vec<String>>,
+    extra: Option<Value>,
+    #[serde(skip, default = "review_slots")]
+    slots: Semaphore,
+}
+
+fn review_slots() -> Semaphore {
+    Semaphore::new(REVIEWS_AT_ONCE)
+}
+
+#[derive(Clone)]
+pub(crate) struct Caller {
+    authority: Arc<Authority>,
+    fingerprint: Vec<u8>,
+    user: Arc<User>,
+}
+
+impl Authority {
+    pub(crate) fn new(reviewer: impl Reviewer + 'static, audiences: Vec<String>) -> Arc<Self> {
+        let reviewer = Box::new(reviewer);
+        Arc::new(Self { reviewer, audiences, users: Cache::new(), rights: Cache::new(), logged: Cache::new() })
+    }
+
+    pub(super) async fn identify(self: &Arc<Self>, token: &str) -> Result<Option<Caller>, Fault> {
+        if token.is_empty() {
+            return Ok(None);
+        }
+        let fingerprint = fingerprint(token);
+        let user = self.users.get(fingerprint.clone(), self.review_token(token)).await?;
+        Ok(user.map(|user| Caller { authority: self.clone(), fingerprint, user }))
+    }
+
+    async fn review_token(&self, token: &str) -> Result<Option<Arc<User>>, Fault> {
+        let spec = json!({"token": token, "audiences": self.audiences});
+        let status = self.checked(self.reviewer.token(&spec).await).await?;
+        // An authenticator that knows nothing of audiences accepts the token, and names none of them.
+        let mut confirmed = status["audiences"].as_array().into_iter().flatten();
+        let is_for_kin =
+            self.audiences.is_empty() || confirmed.any(|name| self.audiences.iter().any(|own| name == own));
+        let user = User::deserialize(&status["user"]).ok();
+        Ok(user.filter(|_| status["authenticated"] == true && is_for_kin).map(Arc::new))
+    }
+
+    /// The cause goes to the log alone: which review failed can tell a caller which places hold objects.
+    async fn checked(&self, outcome: Result<Value, String>) -> Result<Value, Fault> {
+        let cause = match outcome {
+            Ok(status) => return Ok(status),
+            Err(cause) => cause,
+        };
+        let log = async {
+            eprintln!("warning: {}", cause.escape_debug());
+            Ok::<_, Fault>(())
+        };
+        self.logged.get(cause.clone(), log).await?;
+        Err(Fault::unavailable("review_failed", "the cluster could not be asked what you may read"))
+    }
+}
+
+impl Caller {
+    pub(crate) fn name(&self) -> &str {
+        &self.user.name
+    }
+
+    pub(crate) async fn holds(&self, right: Right, backend: &Backend) -> Result<bool, Fault> {
+        let key = (self.fingerprint.clone(), right.clone());
+        // Boxed, because a question can wait for thousands of these at once.
+        self.authority.rights.get(key, Box::pin(self.review(right, backend))).await
+    }
+
+    async fn review(&self, right: Right, backend: &Backend) -> Result<bool, Fault> {
+        let _slot = self.user.slots.acquire().await;
+        let Some(attributes) = attributes(&right, backend).await else { return Ok(false) };
+        let mut spec = json!(*self.user);
+        spec["resourceAttributes"] = attributes;
+        let status = self.authority.checked(self.authority.reviewer.access(&spec).await).await?;
+        Ok(status["allowed"] == true)
+    }
+}
+
+/// The request that a right stands for, as the API server would describe it. `None` for a kind that is not served.
+async fn attributes(right: &Right, backend: &Backend) -> Option<Value> {
+    let request = async |verb: &str, kind: &GroupKind, namespace: &str, name: &str| {
+        let info = backend.read(|graph| graph.catalog.get(kind).cloned()).await?;
+        // A Namespace is inside itself, and a RoleBinding reaches no other cluster-scoped object.
+        let namespace = match info.namespaced {
+            true => namespace,
+            false if *kind == kinds::NAMESPACE => name,
+            false => "",
+        };
+        Some(json!({"verb": verb, "group": kind.group, "resource": info.plural, "namespace": namespace, "name": name}))
+    };
+    match right {
+        Right::List(place) => request("list", &place.kind, &place.namespace, "").await,
+        Right::Get(id) => request("get", &id.kind, &id.namespace, &id.name).await,
+        Right::ListEverything(namespace) => {
+            Some(json!({"verb": "list", "group": "*", "resource": "*", "namespace": namespace}))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,53 @@
+//! Questions about deleting.
+
+use kin_core::{Answer, By, Cascade, ImpactOptions};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Question;
+use super::subjects::Which;
+use crate::backend::Asker;
+use crate::fault::Fault;
+
+/// Predicts what deleting the subjects would do, and deletes nothing: the fate of every object that it reaches, the
+/// data that is lost, and what stays but breaks. Unless `complete` is true, more may go than is listed.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Impact {
+    #[serde(flatten)]
+    which: Which,
+    /// As kubectl's --cascade: background (the default), foreground or orphan.
+    cascade: Option<Cascade>,
+    /// The command that would delete. kubectl by default.
+    by: Option<By>,
+}
+
+impl Question for Impact {
+    const NAME: &str = "impact";
+    type Body = kin_core::Impact;
+
+    async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
+        let subjects = self.which.parse_named(&asker.backend)?;
+        let mut options = ImpactOptions::new(asker.backend.links.clone());
+        options.cascade = self.cascade.unwrap_or(options.cascade);
+        options.by = self.by.unwrap_or(options.by);
+        asker.ask(|view| Ok(kin_core::impact(view, subjects.find(view)?, &options))).await
+    }
+}
+
+/// The root causes that keep an object or a namespace terminating, each with a safe next step. With no subject,
+/// everything that is stuck in the namespace.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Why {
+    #[serde(flatten)]
+    which: Which,
+}
+
+impl Question for Why {
+    const NAME: &str = "why";
+    type Body = kin_core::Why;
+
+    async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
+        let subjects = self.which.parse(&asker.backend)?;
+        asker.ask(|view| Ok(kin_core::why(view, &subjects)?)).await
+    }
+}

@@ -1,0 +1,108 @@
+//! Questions that need an object's whole manifest.
+
+use hyper::StatusCode;
+use kin_core::{Answer, Drift, FieldFilter, ManifestLine, Subject, decode_applied, mask_secrets};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Question;
+use super::subjects::{Which, only};
+use crate::backend::Asker;
+use crate::fault::Fault;
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const APPLIED: &str = "objectset.rio.cattle.io/applied";
+
+/// Which field manager wrote each field of one object, and where the object has drifted from what was applied.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Fields {
+    #[serde(flatten)]
+    which: Which,
+    /// Only the fields at or below this one, such as .spec.replicas.
+    path: String,
+    /// Only the fields that these managers hold.
+    manager: Vec<String>,
+}
+
+impl Question for Fields {
+    const NAME: &str = "fields";
+    type Body = kin_core::Fields;
+
+    async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
+        let mut filter = FieldFilter::default();
+        filter.path = (!self.path.is_empty()).then_some(self.path);
+        filter.managers = self.manager;
+        Ok(blame(asker, &self.which, &filter).await?.0)
+    }
+}
+
+/// One object as lines of YAML, each with the managers of its field. Secret values are masked.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Manifest {
+    #[serde(flatten)]
+    which: Which,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Listing {
+    #[serde(flatten)]
+    subject: Subject,
+    lines: Vec<ManifestLine>,
+    drift: Vec<Drift>,
+    /// What the next apply will run into, as sentences.
+    notes: Vec<String>,
+    copies: Vec<DecodedCopy>,
+}
+
+/// What a tool last applied, from the annotation in which it keeps that.
+#[derive(Serialize, JsonSchema)]
+struct DecodedCopy {
+    annotation: &'static str,
+    /// Null when it cannot be decoded.
+    yaml: Option<String>,
+}
+
+impl Question for Manifest {
+    const NAME: &str = "manifest";
+    // The data of ConfigMaps and the values of environment variables should not reach a model unasked.
+    const IS_TOOL: bool = false;
+    type Body = Listing;
+
+    async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
+        let (answer, manifest) = blame(asker, &self.which, &FieldFilter::default()).await?;
+        let envelope = answer.with(());
+        let kin_core::Fields { subject, lines, drift, notes, .. } = answer.body;
+        Ok(envelope.with(Listing { subject, lines, drift, notes, copies: copies(manifest) }))
+    }
+}
+
+/// Also returns the manifest, Secret values included.
+async fn blame(asker: &Asker, which: &Which, filter: &FieldFilter) -> Result<(Answer<kin_core::Fields>, Value), Fault> {
+    let subjects = which.parse_named(&asker.backend)?;
+    let subject = asker.ask(|view| only(&subjects, view)).await?.body;
+    let manifest = if subject.record.is_some() { asker.manifest(&subject.object).await? } else { Value::Null };
+    let too_large = |error| Fault::new(StatusCode::UNPROCESSABLE_ENTITY, "manifest_too_large", error);
+    let answer = asker
+        .ask(|view| {
+            let now = only(&subjects, view)?;
+            // The manifest is shown only if the caller may still read it, and it is still the one that is meant.
+            let is_same = now.record.is_some() && now.object == subject.object;
+            kin_core::fields(view, now, if is_same { &manifest } else { &Value::Null }, filter).map_err(too_large)
+        })
+        .await?;
+    let is_shown = !answer.body.lines.is_empty();
+    Ok((answer, if is_shown { manifest } else { Value::Null }))
+}
+
+fn copies(mut manifest: Value) -> Vec<DecodedCopy> {
+    mask_secrets(&mut manifest);
+    let copy = |annotation, content: Option<Value>| DecodedCopy {
+        annotation,
+        yaml: content.and_then(|content| serde_saphyr::to_string(&content).ok()),
+    };
+    let applied = decode_applied(&manifest).map(|decoded| copy(APPLIED, decoded.ok()));
+    let last_applied = manifest["metadata"]["annotations"][LAST_APPLIED].as_str();
+    applied.into_iter().chain(last_applied.map(|json| copy(LAST_APPLIED, serde_json::from_str(json).ok()))).collect()
+}

@@ -1,0 +1,23 @@
+//! A control plane for tests that are not written in Rust.
+//!
+//! It prints one line of JSON that says how to reach it, and runs until its standard input is closed. The tenant may
+//! read everything in the Namespace `team`.
+
+use kin_testbed::build::namespace;
+use kin_testbed::{Cluster, READ, User, rule};
+use serde_json::json;
+
+fn main() -> std::io::Result<()> {
+    let cluster = Cluster::start();
+    cluster.api().create(&namespace("team"));
+    cluster.grant_in("team", User::Tenant, &[rule(&["*"], &["*"], READ)]);
+    let access = json!({
+        "url": cluster.url(),
+        "authority": cluster.folder().join("ca.crt"),
+        "kubeconfig": cluster.kubeconfig(User::Admin),
+        "adminToken": cluster.token(User::Admin),
+        "tenantToken": cluster.token(User::Tenant),
+    });
+    println!("{access}");
+    std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).map(drop)
+}

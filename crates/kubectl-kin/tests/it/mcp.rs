@@ -1,0 +1,116 @@
+//! `kin mcp`, driven by the official SDK's client.
+
+use std::process::{Child, Command, Stdio};
+
+use kin_testbed::build::{config_map, namespace, object};
+use kin_testbed::{Build, Cluster, User};
+use rmcp::model::{CallToolRequestParams, CallToolResult};
+use rmcp::service::RunningService;
+use rmcp::{RoleClient, ServiceExt};
+use serde_json::{Value, json};
+use tokio::net::unix::pipe::{Receiver, Sender};
+
+use crate::support::{EXAMPLE, command, kin};
+
+struct Agent {
+    client: RunningService<RoleClient, ()>,
+    child: Child,
+}
+
+impl Agent {
+    async fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let from_kin = Receiver::from_owned_fd(child.stdout.take().unwrap().into()).unwrap();
+        let to_kin = Sender::from_owned_fd(child.stdin.take().unwrap().into()).unwrap();
+        Self { client: ().serve((from_kin, to_kin)).await.unwrap(), child }
+    }
+
+    async fn call(&self, tool: &'static str, arguments: Value) -> CallToolResult {
+        let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
+        self.client.call_tool(request).await.unwrap()
+    }
+
+    async fn ask(&self, tool: &'static str, arguments: Value) -> Value {
+        let result = self.call(tool, arguments).await;
+        result.structured_content.unwrap_or_else(|| panic!("{tool}: {:?}", result.content))
+    }
+
+    async fn leave(mut self) {
+        self.client.cancel().await.unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+#[tokio::test]
+async fn every_tool_is_read_only_and_answers() {
+    let agent = Agent::start(&mut command(&format!("mcp {EXAMPLE}"))).await;
+    let web = || json!({"subject": ["deploy/web"], "namespace": "shop"});
+    let calls = [
+        ("show", web(), "/items/0/manager/managers/0/tool", json!("argocd")),
+        ("tree", json!({"subject": "pod/postgres-0", "up": true}), "/nodes/1/object/kind", json!("StatefulSet")),
+        ("impact", web(), "/counts/fates/deleted", json!(6)),
+        ("why", json!({"subject": ["ns/staging"]}), "/blockers/0/object/kind", json!("Bucket")),
+        ("fields", web(), "/autoscalers/0/name", json!("web")),
+        ("audit", json!({}), "/findings", kin(&format!("audit -A -o json {EXAMPLE}")).json()["findings"].take()),
+        ("search", json!({"q": "sts/post", "limit": 1}), "/matches/0/object/name", json!("postgres")),
+        ("overview", json!({}), "/managers/0/tool", json!("argocd")),
+    ];
+    let tools = agent.client.list_all_tools().await.unwrap();
+    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), calls.each_ref().map(|call| call.0));
+    assert!(tools.iter().all(|tool| tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
+    for (tool, arguments, pointer, expected) in calls {
+        assert_eq!(agent.ask(tool, arguments).await.pointer(pointer), Some(&expected), "{tool}");
+    }
+
+    let slip = agent.call("impact", json!({"subject": "deploy/web", "cascde": "orphan"})).await;
+    assert!(slip.is_error == Some(true) && format!("{:?}", slip.content).contains("cascde: no such parameter"));
+    assert!(agent.client.call_tool(CallToolRequestParams::new("manifest")).await.is_err());
+    agent.leave().await;
+}
+
+#[tokio::test]
+async fn a_large_impact_is_cut_but_keeps_its_counts_and_its_worst() {
+    let claim = object("v1", "PersistentVolumeClaim", "big", "data").with(json!({"spec": {"volumeName": "disk"}}));
+    let bound = json!({"namespace": "big", "name": "data", "uid": claim["metadata"]["uid"]});
+    let spec = json!({"spec": {"persistentVolumeReclaimPolicy": "Delete", "claimRef": bound}});
+    let mut objects = vec![namespace("big"), claim, object("v1", "PersistentVolume", "", "disk").with(spec)];
+    objects.extend((0..3000).map(|index| config_map("big", &format!("filler-{index}"))));
+    let dump = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&dump, json!(objects).to_string()).unwrap();
+
+    let agent = Agent::start(command("mcp --complete --from").arg(dump.path())).await;
+    let impact = agent.ask("impact", json!({"subject": ["ns/big"]})).await;
+    assert!(impact.to_string().len() <= 40_000);
+    assert_eq!(impact["counts"], json!({"fates": {"deleted": 3003}, "dataLoss": 1, "breaks": 0}));
+    let shown = impact["effects"].as_array().unwrap();
+    assert_eq!(impact["truncated"], json!({".effects": {"shown": shown.len(), "total": 3003}}));
+    assert_eq!((&shown[0]["object"]["name"], &shown[1]["dataLoss"]), (&json!("big"), &json!(true)));
+    agent.leave().await;
+}
+
+#[test]
+fn standard_input_cannot_also_be_the_dump() {
+    assert_eq!(kin("mcp --from -").status, 2);
+}
+
+#[test]
+#[ignore = "needs a control plane"]
+fn on_a_cluster_it_takes_the_contexts_namespace_and_reaches_the_others() {
+    let cluster = Cluster::start();
+    cluster.api().create(&namespace("other"));
+    for place in ["default", "other"] {
+        let owner = cluster.api().create(&config_map(place, "owner"));
+        cluster.api().create(&config_map(place, "dependent").controlled_by(&owner));
+    }
+    let kubeconfig = cluster.kubeconfig(User::Admin);
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let agent = Agent::start(command("mcp --kubeconfig").arg(kubeconfig)).await;
+        for (asked, meant) in [("", "default"), ("other", "other")] {
+            let impact = agent.ask("impact", json!({"subject": ["cm/owner"], "namespace": asked})).await;
+            assert_eq!(impact["effects"][0]["object"]["namespace"], meant);
+            assert_eq!((&impact["counts"]["fates"], &impact["complete"]), (&json!({"deleted": 2}), &json!(true)));
+        }
+        assert_eq!(agent.ask("search", json!({"q": "dependent"})).await["total"], 2);
+        agent.leave().await;
+    });
+}

@@ -1,0 +1,138 @@
+//! The routes, on the example cluster.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Served;
+use crate::support::{EXAMPLE, kin, label};
+
+#[test]
+fn each_route_gives_the_json_of_its_command() {
+    let server = Served::example();
+    for (route, arguments) in [
+        ("show?subject=deploy/web&subject=svc/web&namespace=shop", "show deploy/web svc/web -n shop"),
+        ("show?subject=deploy/nothing&namespace=shop", "show deploy/nothing -n shop"),
+        ("show?subject=bucket/uploads&all-namespaces", "show bucket/uploads -A"),
+        ("tree?subject=deploy/web&uses=true&depth=1", "tree deploy/web --uses --depth 1"),
+        ("tree?subject=pod/postgres-0&up&used-by", "tree pod/postgres-0 --up --used-by"),
+        ("tree?namespace=shop", "tree -n shop"),
+        ("impact?subject=ns/shop", "impact ns/shop"),
+        ("impact?subject=sts/postgres&cascade=orphan", "impact sts/postgres --cascade orphan"),
+        ("impact?subject=app/shop&by=argocd", "impact app/shop --by argocd"),
+        ("why?subject=ns/staging", "why ns/staging"),
+        ("fields?subject=deploy/web&path=.spec.replicas", "fields deploy/web .spec.replicas"),
+        ("audit", "audit -A"),
+    ] {
+        let printed = kin(&format!("{arguments} {EXAMPLE} -o json")).json();
+        assert_eq!(server.get(&format!("/api/v1/{route}")).json(), printed, "{route}");
+    }
+}
+
+#[test]
+fn search_puts_what_people_mean_first() {
+    let server = Served::example();
+    for (words, first, total) in [
+        ("web", "Deployment/web", 15),
+        ("WEB-CONF", "ConfigMap/web-config", 1),
+        ("svc/web", "Service/web", 1),
+        ("staging+bucket", "Bucket/uploads", 1),
+        ("kind:sts", "StatefulSet/postgres", 1),
+        ("kind:cm+ns:argocd", "ConfigMap/argocd-cm", 2),
+    ] {
+        let found = server.ask_as(&server.token, &format!("search?limit=1&q={words}"));
+        assert_eq!(found["matches"].as_array().unwrap().len(), 1, "{words}");
+        assert_eq!((label(&found["matches"][0]["object"]), &found["total"]), (first.into(), &json!(total)), "{words}");
+    }
+}
+
+#[test]
+fn the_overview_counts_what_show_lists() {
+    let server = Served::example();
+    let ask = |question| server.ask_as(&server.token, question);
+    let (overview, count) = (ask("overview"), |question| ask(question)["items"].as_array().unwrap().len());
+    assert_eq!(overview["total"]["objects"], count("show?all-namespaces"));
+    let shop = overview["namespaces"].as_array().unwrap().iter().find(|entry| entry["name"] == "shop").unwrap();
+    assert_eq!(shop["objects"], count("show?namespace=shop"));
+    assert_eq!(overview["managers"][0]["tool"], "argocd");
+    assert_eq!(overview["unhealthy"][0]["health"]["status"], "Failed");
+}
+
+#[test]
+fn a_bad_question_gets_an_error_that_names_the_fault() {
+    let server = Served::example();
+    for (route, fault) in [
+        ("show?from=Cargo.toml", "from: no such parameter"),
+        ("impact?subject=deploy/web&cascde=orphan", "cascde: no such parameter"),
+        ("impact?subject=deploy/web&cascade=orphan&cascade=background", "cascade: given twice"),
+        ("impact?subject=deploy/web&cascade=gently", "`background`"),
+        ("impact", "name an object"),
+        ("fields?subject=pods&namespace=shop", "name one object"),
+        ("show?subject=deploy/..", "not a subject"),
+        ("show?subject=bucket/uploads", "choose one with namespace"),
+        ("show?namespace=../kube-system", "not the name of a namespace"),
+        ("show?selector=a+in+(", "selector: "),
+        ("tree?depth=-1", "depth: expected a whole number"),
+        ("tree?up=maybe", "up: expected true or false"),
+        ("search?limit=1001", "at most 1000"),
+        (&format!("search?q={}", "a".repeat(5000)), "longer than 4096 bytes"),
+        (&format!("show?{}", "subject=a/b&".repeat(501)), "more than 500 times"),
+    ] {
+        let response = server.get(&format!("/api/v1/{route}"));
+        assert_eq!(response.refusal(), "400 bad_request", "{fault}");
+        assert!(response.json()["error"]["message"].as_str().unwrap().contains(fault), "{}", response.body);
+    }
+    assert_eq!(server.get("/api/v1/delete").refusal(), "404 no_such_route");
+    assert_eq!(server.get("/page/../Cargo.toml").refusal(), "404 no_such_route");
+}
+
+#[test]
+fn the_openapi_document_is_whole_and_true() {
+    let server = Served::example();
+    let document = server.get_as("", "/api/v1/openapi.json").json();
+    for reference in document.to_string().split(r##""$ref":"#"##).skip(1) {
+        let pointer = reference.split('"').next().unwrap();
+        assert!(document.pointer(pointer).is_some(), "{pointer}");
+    }
+    for (path, item) in document["paths"].as_object().unwrap() {
+        let Some(schema) = item.pointer("/get/responses/200/content/application~1json/schema") else { continue };
+        let takes_subject = item["get"]["parameters"].as_array().unwrap().iter().any(|p| p["name"] == "subject");
+        let response = server.get(&format!("{path}{}", if takes_subject { "?subject=deploy/web" } else { "" }));
+        assert_eq!(response.status, 200, "{path}");
+        let Some(properties) = schema["properties"].as_object() else { continue };
+        let answer = response.json();
+        assert!(answer.as_object().unwrap().keys().all(|key| properties.contains_key(key)), "{path}");
+        assert!(schema["required"].as_array().unwrap().iter().flat_map(Value::as_str).all(|k| answer.get(k).is_some()));
+    }
+}
+
+#[test]
+fn metrics_count_requests_by_route() {
+    let server = Served::example();
+    for path in ["/api/v1/overview", "/api/v1/overview", "/made-up"] {
+        server.get(path);
+    }
+    let metrics = server.get("/metrics").body;
+    for line in [
+        r#"kin_http_requests_total{route="overview",code="200"} 2"#,
+        r#"kin_http_requests_total{route="unknown",code="404"} 1"#,
+        r#"kin_http_request_duration_seconds_bucket{route="overview",le="+Inf"} 2"#,
+    ] {
+        assert!(metrics.lines().any(|written| written == line), "{line} in {metrics}");
+    }
+}
+
+#[test]
+fn every_file_of_the_page_is_in_the_binary() {
+    let (server, root) = (Served::example(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../kin-server/page"));
+    let mut pending = vec![root.clone()];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if !path.ends_with("types.js") {
+            let response = server.get_as("", &format!("/page/{}", path.strip_prefix(&root).unwrap().display()));
+            assert_eq!(response.body, std::fs::read_to_string(&path).unwrap(), "{}", path.display());
+            assert!(response.head.contains("content-security-policy: default-src 'none'"));
+        }
+    }
+}
