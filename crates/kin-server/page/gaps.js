@@ -45,7 +45,12 @@ function notice(tone, title, summary, details) {
     return html("div", { class: `notice ${tone}` }, html("p", {}, line));
   }
   const heading = html("summary", { "data-key": tone }, line);
-  return html("details", { class: `notice ${tone}`, "data-key": tone }, heading, rows(details, (text) => text, 60));
+  return html(
+    "details",
+    { class: `notice ${tone}`, "data-key": tone },
+    heading,
+    rows(details, (text) => text, 60),
+  );
 }
 
 /**
@@ -64,7 +69,8 @@ export function notices(answers) {
   const gaps = distinct(answers.flatMap((answer) => answer.gaps.map(describeGap)));
   const denied = distinct(answers.flatMap((answer) => answer.denied.map(dotted)));
   const warnings = distinct(answers.flatMap((answer) => answer.warnings.map((warning) => warning.message)));
-  const limit = denied.length > 0 ? `There may be more, in ${counted(denied.length, "kind")} that you cannot list.` : "";
+  const limit =
+    denied.length > 0 ? `There may be more, in ${counted(denied.length, "kind")} that you cannot list.` : "";
   const narrowed = answers.some((answer) => answer.narrowed);
   return [
     listing("gaps", "Could not see", gaps),

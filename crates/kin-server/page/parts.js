@@ -12,7 +12,12 @@ import { ago, fullName, number } from "./words.js";
  */
 
 /** @type {Record<string, string>} */
-export const HEALTH_WORDS = { Current: "Healthy", InProgress: "In progress", Failed: "Failed", Terminating: "Terminating" };
+export const HEALTH_WORDS = {
+  Current: "Healthy",
+  InProgress: "In progress",
+  Failed: "Failed",
+  Terminating: "Terminating",
+};
 
 const PAGE_OF_ROWS = 200;
 

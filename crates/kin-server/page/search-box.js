@@ -100,7 +100,10 @@ export class SearchBox {
     if (total > matches.length) {
       options.push([html("a", { href: searchUrl(text), class: "all" }, `All ${counted(total, "result")}`)]);
     }
-    swap(this.#list, options.map((option, at) => html("li", { id: `suggestion-${at}`, role: "option" }, option)));
+    swap(
+      this.#list,
+      options.map((option, at) => html("li", { id: `suggestion-${at}`, role: "option" }, option)),
+    );
     const caveat = gaps.length > 0 ? " in what kin could read" : narrowed ? " in what you may list" : "";
     swap(this.#footer, html("span", {}, counted(total, "result") + caveat), html("span", {}, "↑ ↓ choose · ↵ open"));
   }

@@ -2,7 +2,12 @@
 
 /** @import {GroupKind, Ref} from "./types.js" */
 
-const UNITS = /** @type {const} */ ([["year", 31_536_000], ["day", 86_400], ["hour", 3600], ["minute", 60]]);
+const UNITS = /** @type {const} */ ([
+  ["year", 31_536_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+]);
 const RELATIVE = new Intl.RelativeTimeFormat("en");
 
 /** @type {Record<string, string>} */

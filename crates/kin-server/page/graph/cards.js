@@ -68,7 +68,8 @@ function kindsOf(vertices) {
 
 /** @param {Vertex} vertex */
 function description({ ref, how, state, health, effect, broken }) {
-  const condition = health && [HEALTH_WORDS[health.status], readyCount(health), health.reason].filter(Boolean).join(", ");
+  const condition =
+    health && [HEALTH_WORDS[health.status], readyCount(health), health.reason].filter(Boolean).join(", ");
   const fate = effect && `${effect.fate}: ${effect.reason}`;
   const comeback = effect?.recreatedBy && `comes back through ${fullName(effect.recreatedBy)}`;
   const harm = broken && `breaks: it needs ${fullName(broken.needs)}`;
@@ -82,7 +83,9 @@ function description({ ref, how, state, health, effect, broken }) {
 function classesOf({ vertices: [vertex], parent }, { isPreview }) {
   const { effect, broken, state, health } = vertex;
   const tone = isPreview ? `fate-${broken ? "breaks" : (effect?.fate ?? "none")}` : health && `health-${health.status}`;
-  return ["card", tone, effect?.dataLoss && "data-loss", state && "unseen", !parent && "subject"].filter(Boolean).join(" ");
+  return ["card", tone, effect?.dataLoss && "data-loss", state && "unseen", !parent && "subject"]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /**
@@ -109,7 +112,11 @@ function face({ vertices, undrawn }, { root, isPreview }) {
     svg("rect", { class: "face", ...CARD, rx: 9 }),
     at(11, 15, kinds.length > 1 ? icon("other") : kindIcon(ref)),
     svg("text", { class: "kind", x: TEXT_LEFT, y: 18 }, fitted(kind, 11, right - TEXT_LEFT - widthOf(corner, 11) - 8)),
-    svg("text", { class: "name", x: TEXT_LEFT, y: 35 }, fitted(place + name, 13, right - TEXT_LEFT - (health ? 16 : 0))),
+    svg(
+      "text",
+      { class: "name", x: TEXT_LEFT, y: 35 },
+      fitted(place + name, 13, right - TEXT_LEFT - (health ? 16 : 0)),
+    ),
     svg("text", { class: "status", x: right, y: 18 }, corner),
     health && at(right - 14, 23, healthShape(health.status)),
     undrawn > 0 && svg("text", { class: "undrawn", x: CARD.width + 8, y: 27 }, `+${number(undrawn)} not drawn`),
@@ -124,7 +131,9 @@ function face({ vertices, undrawn }, { root, isPreview }) {
 export function drawCard(card, family) {
   const [vertex] = card.vertices;
   const isFold = card.vertices.length > 1;
-  const label = isFold ? `Unfold ${number(card.vertices.length)}: ${kindsOf(card.vertices).join(", ")}` : description(vertex);
+  const label = isFold
+    ? `Unfold ${number(card.vertices.length)}: ${kindsOf(card.vertices).join(", ")}`
+    : description(vertex);
   const attributes = {
     class: classesOf(card, family),
     transform: `translate(${card.x} ${card.y})`,

@@ -39,14 +39,18 @@ export class Diagram {
    */
   constructor(subject, control) {
     const content = svg("g", { class: "content" }, this.#lines, this.#faces);
-    const surface = svg("svg", {
-      class: "surface",
-      role: "group",
-      "aria-label": `Graph of ${fullName(subject)}. The arrow keys move between objects.`,
-      onclick: (/** @type {Event} */ event) => this.#unfold(this.#cardAt(event)),
-      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#pressed(event),
-      onpointerover: (/** @type {Event} */ event) => this.#highlight(this.#cardAt(event)),
-    }, content);
+    const surface = svg(
+      "svg",
+      {
+        class: "surface",
+        role: "group",
+        "aria-label": `Graph of ${fullName(subject)}. The arrow keys move between objects.`,
+        onclick: (/** @type {Event} */ event) => this.#unfold(this.#cardAt(event)),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => this.#pressed(event),
+        onpointerover: (/** @type {Event} */ event) => this.#highlight(this.#cardAt(event)),
+      },
+      content,
+    );
     this.#viewport = new Viewport(surface, content);
     const controls = html("div", { class: "controls" }, control, this.#refold, this.#zoomButtons());
     this.element = html("div", { class: "diagram" }, controls, surface, this.#legend);
@@ -82,7 +86,10 @@ export class Diagram {
     this.#cards = layOut(family.root, this.#unfolded);
     const branches = this.#cards.map((card) => card.parent && drawBranch(card.parent, card));
     swap(this.#lines, this.#crossings(family), branches);
-    swap(this.#faces, this.#cards.map((card) => drawCard(card, family)));
+    swap(
+      this.#faces,
+      this.#cards.map((card) => drawCard(card, family)),
+    );
     this.#refold.hidden = this.#unfolded.size === 0;
   }
 

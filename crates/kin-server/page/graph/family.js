@@ -100,7 +100,15 @@ export class Family {
     if (near && far) {
       this.crossings.push(side === 1 ? { from: near, to: far, link } : { from: far, to: near, link });
     } else if (near) {
-      const vertex = { ref: object, link, side: near === this.root ? side : near.side, branches: [], how, state, health };
+      const vertex = {
+        ref: object,
+        link,
+        side: near === this.root ? side : near.side,
+        branches: [],
+        how,
+        state,
+        health,
+      };
       near.branches.push(vertex);
       this.vertices.set(keyOf(object), vertex);
     }

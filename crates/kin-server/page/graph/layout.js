@@ -53,7 +53,10 @@ function gravities(root) {
   /** @type {Map<Vertex, number>} */
   const greatest = new Map();
   for (const vertex of outwards.reverse()) {
-    greatest.set(vertex, vertex.branches.reduce((most, branch) => Math.max(most, greatest.get(branch) ?? 0), gravity(vertex)));
+    greatest.set(
+      vertex,
+      vertex.branches.reduce((most, branch) => Math.max(most, greatest.get(branch) ?? 0), gravity(vertex)),
+    );
   }
   return greatest;
 }
@@ -66,7 +69,9 @@ function gravities(root) {
  */
 function likeness({ ref, link, side, state, health, effect, broken, branches }, weight, isCrowded) {
   const isPlain = isCrowded && weight === 0 && branches.length === 0;
-  const looks = isPlain ? [] : [ref.group, ref.kind, state, effect ? undefined : health?.status, Boolean(effect?.recreatedBy)];
+  const looks = isPlain
+    ? []
+    : [ref.group, ref.kind, state, effect ? undefined : health?.status, Boolean(effect?.recreatedBy)];
   return JSON.stringify([side, link, weight, effect?.fate, effect?.dataLoss, Boolean(broken), looks]);
 }
 
@@ -88,12 +93,14 @@ function card(id, vertices, parent) {
  */
 function cardsBeyond(parent, unfolded, weights) {
   const weight = (/** @type {Vertex} */ vertex) => weights.get(vertex) ?? 0;
-  const branches = parent.vertices.flatMap((vertex) => vertex.branches).sort(
-    (a, b) =>
-      LINK_ORDER.indexOf(a.link) - LINK_ORDER.indexOf(b.link) ||
-      weight(b) - weight(a) ||
-      Math.sign(b.branches.length) - Math.sign(a.branches.length),
-  );
+  const branches = parent.vertices
+    .flatMap((vertex) => vertex.branches)
+    .sort(
+      (a, b) =>
+        LINK_ORDER.indexOf(a.link) - LINK_ORDER.indexOf(b.link) ||
+        weight(b) - weight(a) ||
+        Math.sign(b.branches.length) - Math.sign(a.branches.length),
+    );
   const runsOf = (/** @type {boolean} */ isCrowded) => Map.groupBy(branches, (v) => likeness(v, weight(v), isCrowded));
   const longest = parent.vertices.length > 1 ? 1 : LONGEST_UNFOLDED_RUN;
   const byKind = runsOf(false);
@@ -124,7 +131,10 @@ export function layOut(root, unfolded) {
   for (const side of [-1, 1]) {
     const cards = all[0].cards.filter(({ vertices }) => vertices[0].side === side);
     const middle = stack(cards, side * PITCH.x, []);
-    all.slice(1).filter(({ vertices }) => vertices[0].side === side).forEach((each) => (each.y -= middle));
+    all
+      .slice(1)
+      .filter(({ vertices }) => vertices[0].side === side)
+      .forEach((each) => (each.y -= middle));
   }
   return all;
 }
@@ -143,7 +153,10 @@ function stack(cards, x, free) {
     each.x = x;
     each.y = top;
     if (each.cards.length > 0) {
-      free[column + 1] = Math.max(free[column + 1] ?? 0, top - Math.min(((each.cards.length - 1) * PITCH.y) / 2, FURTHEST_DROP));
+      free[column + 1] = Math.max(
+        free[column + 1] ?? 0,
+        top - Math.min(((each.cards.length - 1) * PITCH.y) / 2, FURTHEST_DROP),
+      );
       each.y = Math.max(top, stack(each.cards, x + Math.sign(x) * PITCH.x, free));
     }
     free[column] = each.y + PITCH.y;

@@ -36,7 +36,11 @@ export function manifestTab(ref) {
     const writers = [...new Set(listing.lines.flatMap(({ managers }) => managers.map(({ manager }) => manager)))];
     const ink = (/** @type {string} */ manager) => `ink-${writers.indexOf(manager) % INKS}`;
     code.classList.toggle("unblamed", writers.length === 0);
-    swap(code, blocks(listing.lines, "L", ink), listing.copies.map((copy, at) => decoded(copy, at, ink)));
+    swap(
+      code,
+      blocks(listing.lines, "L", ink),
+      listing.copies.map((copy, at) => decoded(copy, at, ink)),
+    );
     swap(aside, advice(listing.notes), writerList(listing.lines, ink), driftList(listing), copyList(listing.copies));
     if (code.isConnected) {
       markLinked(code);
@@ -109,7 +113,15 @@ function decoded({ annotation, yaml }, at, ink) {
 
 /** @param {string[]} notes */
 function advice(notes) {
-  return notes.length > 0 && callout("warn", "alert", "At the next apply", notes.map((text) => note(text)));
+  return (
+    notes.length > 0 &&
+    callout(
+      "warn",
+      "alert",
+      "At the next apply",
+      notes.map((text) => note(text)),
+    )
+  );
 }
 
 /**
@@ -122,7 +134,12 @@ function writerList(lines, ink) {
   const row = (/** @type {typeof holdings} */ held) => {
     const [{ number, writer }] = held;
     return [
-      html("a", { class: "object", href: `#L${number}` }, html("span", { class: `swatch ${ink(writer.manager)}` }), html("span", {}, writerName(writer))),
+      html(
+        "a",
+        { class: "object", href: `#L${number}` },
+        html("span", { class: `swatch ${ink(writer.manager)}` }),
+        html("span", {}, writerName(writer)),
+      ),
       tag(writer.operation),
       note(counted(held.length, "line"), writer.time && [" · ", moment(writer.time)]),
       writer.autoscaler && note(objectLink(writer.autoscaler, writer.autoscaler.namespace)),
@@ -147,5 +164,12 @@ function driftList({ drift, lines }) {
 /** @param {Copy[]} copies */
 function copyList(copies) {
   const links = copies.map(({ annotation }, at) => html("a", { href: `#copy${at + 1}` }, html("code", {}, annotation)));
-  return copies.length > 0 && section("Decoded annotations", copies.length, rows(links, (link) => link));
+  return (
+    copies.length > 0 &&
+    section(
+      "Decoded annotations",
+      copies.length,
+      rows(links, (link) => link),
+    )
+  );
 }

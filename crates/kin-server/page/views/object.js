@@ -45,7 +45,10 @@ export function objectView(ref, query) {
 
   const refresh = async (/** @type {AbortSignal} */ signal) => {
     /** @type {[Envelope & {items: Item[]}, Envelope & {summary?: Summary}]} */
-    const [shown, { summary }] = await Promise.all([ask("show", about(ref), signal), ask("summary", about(ref), signal)]);
+    const [shown, { summary }] = await Promise.all([
+      ask("show", about(ref), signal),
+      ask("summary", about(ref), signal),
+    ]);
     const [item] = shown.items;
     // Someone who may list what a namespace holds need not be allowed to read the Namespace itself.
     const hasContent = item.state === "present" || (isNamespace(ref) && item.state !== "absent" && chosen === "graph");

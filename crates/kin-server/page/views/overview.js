@@ -40,7 +40,11 @@ export function overview() {
     // The audit takes longer, and nothing else should wait for it.
     await Promise.all([ask("overview", {}, signal).then(drawContents), ask("audit", {}, signal).then(drawAudit)]);
   };
-  return { title: "Overview", element: html("div", {}, blind, html("div", { class: "sheet" }, heading, columns)), refresh };
+  return {
+    title: "Overview",
+    element: html("div", {}, blind, html("div", { class: "sheet" }, heading, columns)),
+    refresh,
+  };
 }
 
 /** @param {HTMLElement} content */
@@ -60,10 +64,12 @@ function totals({ total, namespaces, kinds }) {
  */
 function troubles({ failed, inProgress, terminating }, inWords) {
   const counts = Object.entries({ Failed: failed, InProgress: inProgress, Terminating: terminating });
-  return counts.filter(([, count]) => count > 0).map(([status, count]) => {
-    const title = `${number(count)} ${HEALTH_WORDS[status].toLowerCase()}`;
-    return html("span", { class: "health", title }, healthShape(status), inWords ? title : number(count));
-  });
+  return counts
+    .filter(([, count]) => count > 0)
+    .map(([status, count]) => {
+      const title = `${number(count)} ${HEALTH_WORDS[status].toLowerCase()}`;
+      return html("span", { class: "health", title }, healthShape(status), inWords ? title : number(count));
+    });
 }
 
 /** @param {Overview} answer */
@@ -76,15 +82,25 @@ function namespaces({ namespaces }) {
       html("span", { class: "facts" }, html("span", {}, counted(entry.objects, "object")), troubles(entry, false)),
     );
   const worstFirst = namespaces.toSorted((a, b) => b.failed - a.failed || b.objects - a.objects);
-  const content = namespaces.length > 0 ? html("div", { class: "tiles" }, rows(worstFirst, tile, 24)) : note("None seen.");
+  const content =
+    namespaces.length > 0 ? html("div", { class: "tiles" }, rows(worstFirst, tile, 24)) : note("None seen.");
   return section("Namespaces", namespaces.length, content);
 }
 
 /** @param {Overview} answer */
 function managers({ managers, managerCount }) {
-  const list = rows(managers, ({ object, tool, health }) => [objectLink(object), tag(toolName(tool)), healthNote(health)]);
+  const list = rows(managers, ({ object, tool, health }) => [
+    objectLink(object),
+    tag(toolName(tool)),
+    healthNote(health),
+  ]);
   const cut = managerCount > managers.length && note(`The first ${number(managers.length)}. Search for the others.`);
-  return section("Managers", managerCount, managerCount > 0 ? list : note("No Argo CD, Flux, Helm or other manager seen."), cut);
+  return section(
+    "Managers",
+    managerCount,
+    managerCount > 0 ? list : note("No Argo CD, Flux, Helm or other manager seen."),
+    cut,
+  );
 }
 
 /** @param {Overview} answer */

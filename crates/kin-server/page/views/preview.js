@@ -24,7 +24,8 @@ export function previewTab(ref, query) {
   const cascade = CASCADES.find((name) => name === query.get("cascade")) ?? CASCADES[0];
   const isApplication = ref.group === "argoproj.io" && ref.kind === "Application";
   const by = isApplication && query.get("by") === "argocd" ? "argocd" : "";
-  const url = (/** @type {Record<string, string>} */ change) => objectUrl(ref, { view: "delete", cascade, by, ...change });
+  const url = (/** @type {Record<string, string>} */ change) =>
+    objectUrl(ref, { view: "delete", cascade, by, ...change });
   const switches = [
     choice("Cascade", CASCADES, cascade, (name) => url({ cascade: name })),
     isApplication && choice("With", ["kubectl", "argocd"], by || "kubectl", (name) => url({ by: name })),
@@ -107,7 +108,13 @@ function dangers({ effects, breaks, complete, warnings }, here) {
     !complete && callout("warn", "blind", "This is not the whole picture", note(unseen)),
     lost.length > 0 && callout("bad", "storage", lossTitle, rows(lost, loss, 4)),
     breaks.length > 0 && callout("fate-breaks", "broken", `${brokenCount} would break`, rows(worstFirst, broken, 4)),
-    warnings.length > 0 && callout("warn", "alert", "Beware", rows(warnings, ({ message }) => note(capitalised(message)), 3)),
+    warnings.length > 0 &&
+      callout(
+        "warn",
+        "alert",
+        "Beware",
+        rows(warnings, ({ message }) => note(capitalised(message)), 3),
+      ),
     isHarmless && callout("good", "check", "kin knows of no data loss and nothing that breaks"),
   ];
 }

@@ -45,7 +45,10 @@ export function relationsTab(ref, query) {
     // In a whole namespace or application, use would drown ownership.
     const withUses = query.has("uses") ? query.get("uses") === "true" : !(isNamespace(ref) || item.membership);
     const href = objectUrl(ref, { uses: String(!withUses) });
-    swap(control, html("a", { class: "toggle", href, role: "switch", "aria-checked": String(withUses) }, "Uses and used by"));
+    swap(
+      control,
+      html("a", { class: "toggle", href, role: "switch", "aria-checked": String(withUses) }, "Uses and used by"),
+    );
     const { family, answers } = await askFamily(ref, withUses, signal);
     /** @type {(Envelope & {blockers: Blocker[]}) | undefined} */
     const why = family.root.health?.status === "Terminating" ? await ask("why", about(ref), signal) : undefined;
@@ -90,7 +93,10 @@ function manager({ object: { namespace }, manager: { state, via, managers } }) {
 /** @param {Record<string, string>} source */
 function provenance(source) {
   const shortened = (/** @type {string} */ text) => text.replace(/([0-9a-f]{10})[0-9a-f]{30,}$/, "$1");
-  const parts = Object.entries(source).map(([name, text]) => [html("dt", {}, name), html("dd", { title: text }, shortened(text))]);
+  const parts = Object.entries(source).map(([name, text]) => [
+    html("dt", {}, name),
+    html("dd", { title: text }, shortened(text)),
+  ]);
   return html("dl", { class: "note provenance" }, parts.flat());
 }
 
@@ -103,7 +109,12 @@ function owners({ object: { namespace }, references, chain }) {
   ];
   const further = chain.objects.slice(2);
   const above = further.length > 0 && rows(further, (owner) => [objectLink(owner, namespace), tag("further up")]);
-  return section("Owners", references.length, references.length > 0 ? rows(references, row) : note("It has none."), above);
+  return section(
+    "Owners",
+    references.length,
+    references.length > 0 ? rows(references, row) : note("It has none."),
+    above,
+  );
 }
 
 /** @param {Item} item */
@@ -132,7 +143,11 @@ function contents({ root, vertices }) {
   const inside = [...vertices.values()].filter(({ ref, state }) => ref.namespace === root.ref.name && !state);
   const byKind = [...Map.groupBy(inside, ({ ref }) => dotted(ref))].sort((a, b) => b[1].length - a[1].length);
   const row = (/** @type {(typeof byKind)[0]} */ [kind, ofKind]) => [
-    html("a", { class: "object", href: searchUrl(`kind:${kind} ns:${root.ref.name}`), title: kind }, ofKind[0].ref.kind),
+    html(
+      "a",
+      { class: "object", href: searchUrl(`kind:${kind} ns:${root.ref.name}`), title: kind },
+      ofKind[0].ref.kind,
+    ),
     html("span", { class: "quiet" }, number(ofKind.length)),
   ];
   return section("Contents", inside.length, rows(byKind, row, 20));

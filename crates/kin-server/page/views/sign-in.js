@@ -18,8 +18,11 @@ export function signIn(refusal) {
   };
   const advice =
     refusal.code === "kubernetes_token_required"
-      ? ["Use a bearer token that the cluster accepts, such as your OIDC ID token or the output of ",
-        html("code", {}, "kubectl create token"), ". You will see only what it may read. It stays in this tab."]
+      ? [
+          "Use a bearer token that the cluster accepts, such as your OIDC ID token or the output of ",
+          html("code", {}, "kubectl create token"),
+          ". You will see only what it may read. It stays in this tab.",
+        ]
       : ["Open the address that ", html("code", {}, "kin serve"), " printed, or paste the token at its end."];
   const form = html(
     "form",

@@ -57,7 +57,8 @@ fn app(objects: &[Value], reviewer: impl Reviewer + 'static, audiences: &[&str])
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, serde_json::to_vec(objects).unwrap()).unwrap();
     let (mut files, links) = (Files::new(vec![file.path().into()]), Arc::new(Links::builtin()));
-    (files.complete, files.keep) = (true, Some(Box::new(|_| true)));
+    files.complete = true;
+    files.keep = Some(Box::new(|_| true));
     let source = Source::read(&files, &Extractor::new(links.clone()).examining_writers()).unwrap();
     let authority = ClusterAuthority::new(reviewer, audiences.iter().map(ToString::to_string).collect());
     Arc::new(App::new(Backend::files(source, links), Gate::Kubernetes(authority)))

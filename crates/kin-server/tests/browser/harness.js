@@ -91,7 +91,9 @@ export async function open(test, browser, server, path = "/") {
 export async function sees(page, selector, wanted = "") {
   const holds = (css, part) => [...document.querySelectorAll(css)].some((found) => found.textContent.includes(part));
   await page.waitForFunction(holds, { polling: 50 }, selector, wanted).catch(async () => {
-    assert.fail(`no ${selector} with ${JSON.stringify(wanted)} in: ${await page.evaluate(() => document.body.innerText)}`);
+    assert.fail(
+      `no ${selector} with ${JSON.stringify(wanted)} in: ${await page.evaluate(() => document.body.innerText)}`,
+    );
   });
 }
 

@@ -8,7 +8,11 @@ import { card, chromium, configMap, controlPlane, open, ownedBy, sees, serve, te
 const [browser, cluster] = await Promise.all([chromium(), controlPlane()]);
 const TEAM = "/api/v1/namespaces/team";
 const parent = await cluster.send("POST", `${TEAM}/configmaps`, configMap("parent", { uid: undefined }));
-await cluster.send("POST", "/api/v1/namespaces/default/configmaps", configMap("parent-elsewhere", { uid: undefined, namespace: "default" }));
+await cluster.send(
+  "POST",
+  "/api/v1/namespaces/default/configmaps",
+  configMap("parent-elsewhere", { uid: undefined, namespace: "default" }),
+);
 const own = await serve(["--kubeconfig", cluster.kubeconfig]);
 const shared = await serve(["--kubeconfig", cluster.kubeconfig, "--auth", "kubernetes"]);
 
