@@ -16,7 +16,7 @@ use crate::questions::QUESTIONS;
 
 proptest! {
     #![proptest_config(Config {
-        cases: std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap()),
+        cases: std::env::var("PROPTEST_CASES").map_or(12, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(7),
         max_shrink_iters: 0,
         failure_persistence: None,

@@ -54,11 +54,14 @@ async fn a_review_carries_the_whole_identity_and_is_made_once() {
     for _ in 0..2 {
         assert_eq!(get(&app, "any", SHOW).await.1["items"][0]["state"], "present");
     }
+    let spec = |attributes| {
+        let extra = json!({"scopes": ["read"]});
+        json!({"user": "tenant", "uid": "7", "groups": ["dev"], "extra": extra, "resourceAttributes": attributes})
+    };
+    let subject =
+        json!({"verb": "get", "group": "", "resource": "configmaps", "namespace": "shop", "name": "settings"});
     let everything = json!({"verb": "list", "group": "*", "resource": "*", "namespace": ""});
-    let spec = json!({
-        "user": "tenant", "uid": "7", "groups": ["dev"], "extra": {"scopes": ["read"]}, "resourceAttributes": everything,
-    });
-    assert_eq!(*reviewer.access_specs.lock().unwrap(), [spec]);
+    assert_eq!(*reviewer.access_specs.lock().unwrap(), [spec(subject), spec(everything)]);
 }
 
 #[tokio::test]

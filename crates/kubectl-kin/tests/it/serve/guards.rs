@@ -86,6 +86,7 @@ fn a_signal_ends_open_streams_and_then_the_process() {
 }
 
 #[test]
+#[allow(deprecated, reason = "ring is the only provider here")]
 fn tls_is_served_from_pem_files() {
     let folder = tempfile::tempdir().unwrap();
     let (chain, key) = (folder.path().join("tls.crt"), folder.path().join("tls.key"));
