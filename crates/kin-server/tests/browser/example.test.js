@@ -41,7 +41,7 @@ test("search works from the keyboard as one types", async (t) => {
 });
 
 test("a search has an address of its own", async (t) => {
-  const page = await open(t, browser, server, "/search?q=kind:deploy");
+  const page = await open(t, browser, server, "/search?q=kind:deploy+ns:shop");
   await sees(page, ".results");
   assert.deepEqual(await texts(page, ".results .name"), ["shop/image-policy", "shop/reports", "shop/web"]);
 });
@@ -94,7 +94,7 @@ test("the graph pans, zooms and follows the arrow keys", async (t) => {
   await page.click('[aria-label="Zoom in"]');
   assert.ok((await place()).width > before.width * 1.2);
 
-  await page.focus(".card.subject");
+  await page.$eval(".card.subject", (subject) => subject.focus());
   for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown", "Enter"]) {
     await page.keyboard.press(key);
   }

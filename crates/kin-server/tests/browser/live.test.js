@@ -21,7 +21,7 @@ test("an open page follows the cluster, and says when it no longer can", async (
   await sees(page, ".state.live");
   await sees(page, '[aria-label="Children"]', "It has none");
   await sees(page, ".identity dl", `Resource version${parent.metadata.resourceVersion}`);
-  await page.focus(".card.subject");
+  await page.$eval(".card.subject", (subject) => subject.focus());
 
   const metadata = { name: "worker", finalizers: ["example.com/hold"], ...ownedBy(parent) };
   const spec = { containers: [{ name: "app", image: "app" }] };
