@@ -35,6 +35,7 @@ pub(crate) struct Gathering<'a> {
     pub(crate) body: &'a Value,
     pub(crate) values: Vec<(Str, Str)>,
     pub(crate) members: Option<MemberList>,
+    pub(crate) skips_history: bool,
 }
 
 impl Gathering<'_> {

@@ -29,6 +29,7 @@ pub struct Extractor {
     /// One shape serves every kind, because a body can come before its `kind`.
     shape: Shape,
     keeps_manifests: bool,
+    skips_history: bool,
     examines_writers: bool,
 }
 
@@ -39,7 +40,7 @@ impl Extractor {
         let of_managers = MANAGERS.iter().flat_map(|manager| manager.reads()).copied();
         health::READS.iter().copied().chain(kept::all_paths()).chain(of_managers).for_each(|path| shape.add(path));
         links.paths().for_each(|path| shape.add(&path));
-        Self { links, shape, keeps_manifests: false, examines_writers: false }
+        Self { links, shape, keeps_manifests: false, skips_history: false, examines_writers: false }
     }
 
     /// Also keeps these paths in [`Document::body`].
@@ -59,6 +60,11 @@ impl Extractor {
         Self { examines_writers: true, ..self.keeping_manifests() }
     }
 
+    /// Leaves superseded Helm records packed. A dump holds about ten of them for each that matters.
+    pub fn skipping_history(self) -> Self {
+        Self { skips_history: true, ..self }
+    }
+
     pub fn links(&self) -> &Arc<Links> {
         &self.links
     }
@@ -73,7 +79,7 @@ impl Extractor {
         let kind = document.group_kind();
         let (body, mut object) = (&document.body, document.metadata.object);
         object.id.kind = kind;
-        let mut gathering = Gathering { body, values: Vec::new(), members: None };
+        let mut gathering = Gathering { body, values: Vec::new(), members: None, skips_history: self.skips_history };
         kept::paths_of(&object.id.kind).iter().for_each(|path| gathering.keep(path));
         MANAGERS.iter().for_each(|manager| manager.gather(&object, &mut gathering));
         if object.deleted.is_some() {

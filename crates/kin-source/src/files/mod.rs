@@ -57,7 +57,7 @@ impl Files {
 
     /// The graph, and the kept manifests as JSON.
     pub(crate) fn read(&self, extractor: &Extractor) -> Result<(Graph, HashMap<Ref, Box<str>>), FileError> {
-        let mut extractor = extractor.clone().also_reading(kinds::READS);
+        let mut extractor = extractor.clone().also_reading(kinds::READS).skipping_history();
         if self.keep.is_some() {
             extractor = extractor.keeping_manifests();
         }

@@ -37,7 +37,9 @@ impl Manager for Helm {
 
     fn gather(&self, object: &Object, facts: &mut Gathering<'_>) {
         if is_record(object) {
-            facts.members = Some(record::member_list(object, facts.body).unwrap_or_else(MemberList::unreadable));
+            let is_skipped = facts.skips_history && status(object) == "superseded";
+            let list = if is_skipped { None } else { record::member_list(object, facts.body) };
+            facts.members = Some(list.unwrap_or_else(MemberList::unreadable));
         }
     }
 

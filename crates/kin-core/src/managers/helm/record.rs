@@ -88,9 +88,7 @@ pub(super) fn member_list(record: &Object, body: &Value) -> Option<MemberList> {
         add_extras(hook.manifest.as_deref().unwrap_or(""), if runs_on_delete { Role::DeleteHook } else { Role::Hook });
     }
     let chart = release.chart.unwrap_or_default();
-    // CRDs are the bulk of a chart, and a dump holds ten old revisions for each current one.
-    let is_current = super::status(record) != "superseded";
-    for file in chart.files.iter().flatten().filter(|file| is_current && file.name.starts_with("crds/")) {
+    for file in chart.files.iter().flatten().filter(|file| file.name.starts_with("crds/")) {
         let bytes = file.data.as_ref().and_then(|data| STANDARD.decode(data).ok()).unwrap_or_default();
         add_extras(&String::from_utf8_lossy(&bytes), Role::Definition);
     }
@@ -125,7 +123,9 @@ fn entries(manifest: &str, namespace: &str) -> Vec<Option<Entry>> {
         if document.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
             continue;
         }
-        match serde_saphyr::from_str_with_options::<Option<Head>>(document, options()) {
+        let parse = |text: &str| serde_saphyr::from_str_with_options::<Option<Head>>(text, options());
+        // The metadata can use an anchor that is defined in the bulk.
+        match parse(&without_bulk(document)).or_else(|_| parse(document)) {
             Ok(Some(head)) => {
                 // Helm looks for the policy on the document, and so not on the items of a list.
                 let annotations = head.metadata.as_ref().and_then(|metadata| metadata.annotations.as_ref());
@@ -137,6 +137,19 @@ fn entries(manifest: &str, namespace: &str) -> Vec<Option<Entry>> {
         }
     }
     entries
+}
+
+/// A document without the top-level blocks that make up nearly all of it, and that would only be parsed to be skipped.
+fn without_bulk(document: &str) -> String {
+    const BULK: [&str; 6] = ["spec:", "data:", "stringData:", "binaryData:", "rules:", "webhooks:"];
+    let mut is_in_bulk = false;
+    let is_kept = |line: &&str| {
+        if !line.starts_with([' ', '\t', '-', '#', '\r', '\n']) {
+            is_in_bulk = BULK.iter().any(|key| line.starts_with(key));
+        }
+        !is_in_bulk
+    };
+    document.split_inclusive('\n').filter(is_kept).collect()
 }
 
 fn add_objects(head: Head, namespace: &str, role: Option<Role>, entries: &mut Vec<Option<Entry>>) {

@@ -86,3 +86,13 @@ fn keep_on_the_live_object_stops_an_upgrade_and_not_an_uninstall() {
     assert!(warnings(&answer, "ineffective_protection").contains("stored manifest"));
     assert_eq!(fates(&ask(&objects, "impact cm/c --by prune")), "kept: c");
 }
+
+#[test]
+fn a_document_s_name_is_found_wherever_its_bulk_stands() {
+    let manifest = "data:\n  a: |\n    kind: Secret\n\n# note\n  b: x\nkind: ConfigMap\napiVersion: v1\nmetadata: {name: late}\n\
+        ---\napiVersion: v1\ndata: {name: &name anchored}\nkind: ConfigMap\nmetadata: {name: *name}\n";
+    let stored = json!({"name": "r", "manifest": manifest}).to_string();
+    let membership = members(&[&record_of("r", 1, "deployed", stored.as_bytes())]);
+    assert_eq!(labels(&membership["missing"]), ["ConfigMap/anchored", "ConfigMap/late"]);
+    assert_eq!(members(&[&record("r", 1, "superseded", &[&cm("c")])])["state"], "unreadable");
+}
