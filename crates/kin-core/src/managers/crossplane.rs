@@ -1,4 +1,4 @@
-//! Crossplane. A claim lists its composite, and a composite lists and owns what it composes. Their kinds are the user's.
+//! Crossplane. A claim lists its composite, and a composite lists and owns what it composes.
 
 use serde_json::Value;
 

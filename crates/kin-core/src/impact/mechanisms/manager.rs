@@ -14,12 +14,10 @@ impl Mechanism for Managers {
             None => MANAGERS.iter().for_each(|tool| tool.react(context, object, removal)),
         }
         removal.owns_nothing |= context.view.on_hub(&object.id).is_some();
-        if !context.is_subject(&object.id) {
-            return;
-        } else if context.by == By::Prune {
-            prune(context, object, removal);
-        } else {
-            note_late_comeback(context, object, removal);
+        match (context.is_subject(&object.id), context.by) {
+            (false, _) => {}
+            (true, By::Prune) => prune(context, object, removal),
+            (true, _) => note_late_comeback(context, object, removal),
         }
     }
 
@@ -78,7 +76,8 @@ fn prune(context: &Context<'_>, object: &Object, removal: &mut Removal) {
     }
     if is_pruned {
         return;
-    } else if !reasons_to_keep.is_empty() && reasons_to_keep.len() == verdict.managers.len() {
+    }
+    if !reasons_to_keep.is_empty() && reasons_to_keep.len() == verdict.managers.len() {
         removal.exemption = Some(reasons_to_keep.join("; ").into());
     } else if removal.takes.is_empty() || !verdict.managers.is_empty() {
         let message = format!("kin sees no manager that would prune {}, and assumes that it is deleted", object.id);

@@ -17,8 +17,10 @@ fn members(objects: &[&Value]) -> Value {
 
 #[test]
 fn a_manifest_is_read_as_helm_reads_it() {
-    let manifest = "---\n# only a comment\n---\napiVersion: v1\r\nkind: ConfigMap\r\nmetadata:\r\n  name: first\r\n  name: 123\r\n\
-        ---\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: item, namespace: m}}\n\
+    let manifest = "---\n# only a comment\n---\napiVersion: v1\r\nkind: ConfigMap\r\n\
+        metadata:\r\n  name: first\r\n  name: 123\r\n\
+        ---\napiVersion: v1\nkind: List\nitems:\n\
+        - {apiVersion: v1, kind: ConfigMap, metadata: {name: item, namespace: m}}\n\
         ---\napiVersion: v1\nkind: Namespace\nmetadata: {name: m, namespace: n}\n";
     let stored = json!({"name": "r", "namespace": "n", "manifest": manifest}).to_string();
     let in_secret = record_of("r", 1, "deployed", stored.as_bytes());
@@ -89,7 +91,8 @@ fn keep_on_the_live_object_stops_an_upgrade_and_not_an_uninstall() {
 
 #[test]
 fn a_document_s_name_is_found_wherever_its_bulk_stands() {
-    let manifest = "data:\n  a: |\n    kind: Secret\n\n# note\n  b: x\nkind: ConfigMap\napiVersion: v1\nmetadata: {name: late}\n\
+    let manifest = "data:\n  a: |\n    kind: Secret\n\n# note\n  b: x\nkind: ConfigMap\napiVersion: v1\n\
+        metadata: {name: late}\n\
         ---\napiVersion: v1\ndata: {name: &name anchored}\nkind: ConfigMap\nmetadata: {name: *name}\n";
     let stored = json!({"name": "r", "manifest": manifest}).to_string();
     let membership = members(&[&record_of("r", 1, "deployed", stored.as_bytes())]);
