@@ -84,6 +84,7 @@ impl Source {
     /// An object's whole manifest, Secret values included. Files have only those that [`Files::keep`] chose.
     pub async fn manifest(&self, object: &Ref) -> Result<Value, ManifestError> {
         let manifest = match (&self.backing, self.graph.catalog.get(&object.kind)) {
+            _ if object.is(&kin_core::kinds::RELEASE) => Err("a Helm release has none; name one of its members".into()),
             (Backing::Cluster(cluster), Some(info)) => cluster.manifest(info, object).await.map_err(|e| e.to_string()),
             (Backing::Cluster(_), None) => Err("its kind is not served".into()),
             (Backing::Files(kept), _) => {

@@ -31,7 +31,9 @@ fn other_managers_members(view: &View<'_>, going: &[&Effect]) {
     for subject in going.iter().filter(|effect| effect.mechanism == MechanismKind::Subject) {
         expected.extend(managers(subject).map(|(manager, _)| manager));
     }
-    // A release goes with whatever installs it.
+    // A release goes with its record, and with whatever installs it.
+    let forgotten = going.iter().filter_map(|effect| abandoned_release(view, &effect.record));
+    expected.extend(forgotten.map(|release| release.id.clone()));
     for installer in going.iter().filter(|effect| tool_of(&effect.record).is_some()) {
         expected.extend(view.member_list(&installer.record).and_then(|list| list.release.clone()));
     }

@@ -99,3 +99,10 @@ fn a_document_s_name_is_found_wherever_its_bulk_stands() {
     assert_eq!(labels(&membership["missing"]), ["ConfigMap/anchored", "ConfigMap/late"]);
     assert_eq!(members(&[&record("r", 1, "superseded", &[&cm("c")])])["state"], "unreadable");
 }
+
+#[test]
+fn a_release_that_goes_with_its_namespace_is_no_collateral() {
+    let objects = [&namespace("n"), &installed(&cm("c"), "r"), &record("r", 1, "deployed", &[&cm("c")])];
+    assert_eq!(ask(&objects, "impact ns/n")["warnings"], json!([]));
+    assert!(text(&objects, "fields release/r").contains("name one of its members"));
+}
