@@ -178,6 +178,11 @@ impl Effect {
         self.fate.may_go() && self.outcomes.iter().all(|fate| fate.may_go())
     }
 
+    /// What its controller reference names, taken to be in its own namespace.
+    pub fn controller(&self) -> Option<Ref> {
+        Some(Ref { namespace: self.object.namespace.clone(), ..self.record.controller()?.as_written() })
+    }
+
     pub(crate) fn surely_returns(&self) -> bool {
         self.replaced || (self.recreated_by.is_some() && !self.recreation_assumed)
     }

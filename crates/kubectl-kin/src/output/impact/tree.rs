@@ -37,21 +37,12 @@ struct Forest<'a> {
 
 impl<'a> Forest<'a> {
     fn of(effects: &'a [Effect]) -> Self {
-        let index: HashMap<&Ref, usize> = effects.iter().enumerate().map(|(at, effect)| (&effect.object, at)).collect();
-        let parent = |at: usize| effects[at].via.as_ref().and_then(|via| index.get(via).copied());
-        let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); effects.len()]);
-        for at in 0..effects.len() {
-            parent(at).map_or(&mut roots, |parent| &mut children[parent]).push(at);
-        }
-        let mut downward = roots.clone();
-        let mut next = 0;
-        while let Some(&at) = downward.get(next) {
-            downward.extend(&children[at]);
-            next += 1;
-        }
+        let parents = parents(effects);
+        let (roots, children) = invert(&parents);
+        let downward = top_down(&roots, &children);
         let mut sizes = vec![1; effects.len()];
         let mut is_grave: Vec<bool> = effects.iter().map(|effect| effect.data_loss || effect.cluster_loss).collect();
-        for (at, parent) in downward.into_iter().rev().filter_map(|at| Some((at, parent(at)?))) {
+        for (at, parent) in downward.into_iter().rev().filter_map(|at| Some((at, parents[at]?))) {
             sizes[parent] += sizes[at];
             is_grave[parent] |= is_grave[at];
         }
@@ -87,6 +78,40 @@ impl<'a> Forest<'a> {
         }
         rows
     }
+}
+
+/// The row above each effect. A Namespace's contents read better below their controllers than in one flat list.
+fn parents(effects: &[Effect]) -> Vec<Option<usize>> {
+    let index: HashMap<&Ref, usize> = effects.iter().enumerate().map(|(at, effect)| (&effect.object, at)).collect();
+    let via = |effect: &Effect| index.get(effect.via.as_ref()?).copied();
+    let controller = |effect: &Effect| {
+        let controller = effect.controller().filter(|_| effect.mechanism == MechanismKind::Namespace)?;
+        index.get(&controller).copied().filter(|&at| effects[at].fate.may_go())
+    };
+    let preferred: Vec<_> = effects.iter().map(|effect| controller(effect).or(via(effect))).collect();
+    // Controllers can form a cycle, which no root leads to. Those keep their `via`.
+    let mut parents: Vec<_> = effects.iter().map(via).collect();
+    let (roots, children) = invert(&preferred);
+    top_down(&roots, &children).into_iter().for_each(|at| parents[at] = preferred[at]);
+    parents
+}
+
+/// The roots, and each one's children.
+fn invert(parents: &[Option<usize>]) -> (Vec<usize>, Vec<Vec<usize>>) {
+    let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); parents.len()]);
+    for (at, parent) in parents.iter().enumerate() {
+        parent.map_or(&mut roots, |parent| &mut children[parent]).push(at);
+    }
+    (roots, children)
+}
+
+fn top_down(roots: &[usize], children: &[Vec<usize>]) -> Vec<usize> {
+    let (mut order, mut next) = (roots.to_vec(), 0);
+    while let Some(&at) = order.get(next) {
+        order.extend(&children[at]);
+        next += 1;
+    }
+    order
 }
 
 pub(super) fn write(out: &mut dyn Write, impact: &Impact, names: &Names, unfolded: bool) -> io::Result<()> {

@@ -1,5 +1,5 @@
 use kin_testbed::Build;
-use kin_testbed::build::config_map;
+use kin_testbed::build::{config_map, namespace};
 use serde_json::Value;
 
 use super::objects::{claim, volume};
@@ -27,6 +27,17 @@ fn like_siblings_fold_but_a_loss_never_does() {
         kin_on(&objects, "impact cm/owner --complete --all").stdout.matches("PersistentVolumeClaim/").count(),
         50
     );
+}
+
+#[test]
+fn a_namespaces_contents_hang_below_their_controllers_unless_those_form_a_cycle() {
+    let [parent, child, left, right] = ["parent", "child", "left", "right"].map(|name| config_map("a", name));
+    let cycle = [left.clone().controlled_by(&right), right.controlled_by(&left)];
+    let objects = [&[namespace("a"), child.controlled_by(&parent), parent], &cycle[..]].concat();
+    let text = kin_on(&objects, "impact ns/a --complete").stdout;
+    for row in ["  ├─ConfigMap/left", "│ └─ConfigMap/child", "  └─ConfigMap/right"] {
+        assert!(text.contains(row), "{text}");
+    }
 }
 
 #[test]
