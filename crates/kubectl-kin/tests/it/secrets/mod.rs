@@ -1,6 +1,7 @@
 //! A Secret's value reaches no output or error of any command, in any format.
 
-pub(crate) mod planted;
+mod planted;
+mod servers;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -43,8 +44,8 @@ const OF_BROKEN_FILES: &[&str] = &[
     "plan --from dump.json -f BROKEN",
     "lint BROKEN",
 ];
-/// These read no object.
-const NOT_ASKED: &[&str] = &["completion", "help", "man", "schema"];
+/// These read no object, but for `serve` and `mcp`, which [`servers`] asks.
+const NOT_ASKED: &[&str] = &["completion", "help", "man", "schema", "serve", "mcp"];
 
 #[test]
 fn every_command_is_asked() {
@@ -89,7 +90,7 @@ fn no_value_leaves_a_cluster() {
     ask_all(folder.path(), OF_OBJECTS, "--kubeconfig kubeconfig");
 }
 
-pub(crate) fn planted_folder() -> TempDir {
+fn planted_folder() -> TempDir {
     let folder = TempDir::new().unwrap();
     planted::files().into_iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
     folder

@@ -12,7 +12,7 @@ const VALUE: &str = "plantedSecretValue";
 pub(super) const URN: &str = "urn:pulumi:dev::app::kubernetes:core/v1:Secret::plain";
 pub(super) const ADDRESS: &str = "kubernetes_secret_v1.plain";
 
-pub(crate) fn is_in(bytes: &[u8]) -> bool {
+pub(super) fn is_in(bytes: &[u8]) -> bool {
     if bytes.windows(VALUE.len()).any(|window| window == VALUE.as_bytes()) {
         return true;
     }
@@ -90,7 +90,7 @@ pub(super) fn objects() -> Vec<Value> {
 }
 
 /// Each of [`objects`] as a subject.
-pub(crate) fn subjects() -> Vec<String> {
+pub(super) fn subjects() -> Vec<String> {
     let subject = |o: &Value| format!("{}/{}", o["kind"].as_str().unwrap(), o["metadata"]["name"].as_str().unwrap());
     objects().iter().map(subject).collect()
 }
