@@ -70,7 +70,7 @@ export function notices(answers) {
   const denied = distinct(answers.flatMap((answer) => answer.denied.map(dotted)));
   const warnings = distinct(answers.flatMap((answer) => answer.warnings.map((warning) => warning.message)));
   const limit =
-    denied.length > 0 ? `There may be more, in ${counted(denied.length, "kind")} that you cannot list.` : "";
+    denied.length > 0 ? `There may be more, in ${counted(denied.length, "kind")} that you cannot list everywhere.` : "";
   const narrowed = answers.some((answer) => answer.narrowed);
   return [
     listing("gaps", "Could not see", gaps),

@@ -17,6 +17,8 @@ import { signIn } from "./views/sign-in.js";
 const LEAST_REST_MS = 400;
 /** A view rests this many times as long as it took, so that a busy cluster cannot keep the server busy too. */
 const REST_FACTOR = 4;
+/** A distant change seldom shows, and a large cluster has one every moment. */
+const LEISURE_MS = 10_000;
 /** So long the old view stays, so that a quick answer causes no flicker. */
 const HANDOVER_MS = 200;
 
@@ -51,6 +53,8 @@ export class Router {
   /** @type {View | undefined} */
   #view;
   #visit = new AbortController();
+  /** @type {number | undefined} */
+  #leisure;
   #isStale = false;
   #isRefreshing = false;
 
@@ -64,11 +68,15 @@ export class Router {
 
   /** @param {Ref} [object] Without one, anything may have changed. */
   changed(object) {
-    if (this.#view && (!object || (this.#view.concerns?.(object) ?? true))) {
-      this.#isStale = true;
-      if (!this.#isRefreshing) {
-        this.#keepFresh(this.#view, this.#visit.signal);
-      }
+    if (object && this.#view?.concerns?.(object) === false) {
+      this.#leisure ??= setTimeout(() => this.changed(), LEISURE_MS);
+      return;
+    }
+    clearTimeout(this.#leisure);
+    this.#leisure = undefined;
+    this.#isStale = true;
+    if (this.#view && !this.#isRefreshing) {
+      this.#keepFresh(this.#view, this.#visit.signal);
     }
   }
 

@@ -84,7 +84,7 @@
  * @property {string} title
  * @property {HTMLElement} element
  * @property {(signal: AbortSignal) => Promise<void>} refresh Asks the API, and draws the answers.
- * @property {(changed: Ref) => boolean} [concerns] Whether a change is worth a refresh. Without it, all are.
+ * @property {(changed: Ref) => boolean} [concerns] Whether a change calls for a prompt refresh. By default all do.
  */
 
 export {};

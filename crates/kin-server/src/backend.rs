@@ -113,10 +113,10 @@ impl Asker {
 
     /// Secret values included. Ask only for an object that the caller has been shown as present.
     pub(crate) async fn manifest(&self, object: &Ref) -> Result<Value, Fault> {
-        let manifest = match &self.backend.store {
-            Store::Files(source) => source.manifest(object).await,
-            Store::Cluster(resident) => resident.manifest(object).await,
+        let (manifest, status) = match &self.backend.store {
+            Store::Files(source) => (source.manifest(object).await, StatusCode::NOT_FOUND),
+            Store::Cluster(resident) => (resident.manifest(object).await, StatusCode::BAD_GATEWAY),
         };
-        manifest.map_err(|error| Fault::new(StatusCode::BAD_GATEWAY, "manifest_unreadable", error))
+        manifest.map_err(|error| Fault::new(status, "manifest_unreadable", error))
     }
 }

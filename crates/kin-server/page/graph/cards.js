@@ -43,18 +43,19 @@ function fitted(text, size, room) {
 }
 
 /**
- * The word in a card's corner.
- * @param {Vertex} vertex
+ * The word in a card's corner. It holds for every object of a fold.
+ * @param {Vertex[]} vertices
  * @param {boolean} isPreview
  */
-function status({ effect, broken, state, health }, isPreview) {
+function status(vertices, isPreview) {
+  const [{ effect, broken, state, health }] = vertices;
   if (effect?.dataLoss) {
     return effect.fate === "possible" ? "data at risk" : "data lost";
   } else if (broken) {
     return "breaks";
   } else if (effect) {
-    return effect.recreatedBy ? `${effect.fate} ↻` : effect.fate;
-  } else if (state || isPreview) {
+    return vertices.every((each) => each.effect?.recreatedBy) ? `${effect.fate} ↻` : effect.fate;
+  } else if (state || isPreview || vertices.length > 1) {
     return state ?? "";
   }
   const trouble = health?.status === "Current" ? undefined : health?.reason;
@@ -99,7 +100,7 @@ function face({ vertices, undrawn }, { root, isPreview }) {
   const isUniform = vertices.every(({ health }) => health?.status === vertex.health?.status);
   const health = isUniform && !isPreview ? vertex.health : undefined;
   const right = CARD.width - PADDING;
-  const corner = fitted(status(isFold ? { ...vertex, health: undefined } : vertex, isPreview), 11, 110);
+  const corner = fitted(status(vertices, isPreview), 11, 110);
   const isElsewhere = ref.namespace && root.ref.namespace && ref.namespace !== root.ref.namespace;
   const kinds = kindsOf(vertices);
   const kind = kinds.length > 1 ? `${kinds.length} kinds` : ref.kind;

@@ -126,11 +126,26 @@ export class Family {
       byCause.get(key)?.forEach((effect) => this.#addEffect(cause.ref, effect));
     }
     effects.forEach((effect) => this.#addEffect(this.root.ref, effect));
-    for (const broken of breaks) {
-      const needed = this.vertices.has(keyOf(broken.needs)) ? broken.needs : this.root.ref;
-      this.#join(needed, { object: broken.object, link: "breaks", how: broken.how }, 1);
-      this.#vertex(broken.object).broken = broken;
+    const byController = Map.groupBy(breaks, ({ partOf }) => partOf && keyOf(partOf));
+    byController.get(undefined)?.forEach((broken) => this.#addBreak(broken));
+    for (const key of this.vertices.keys()) {
+      byController.get(key)?.forEach((broken) => this.#addBreak(broken));
     }
+    breaks.filter(({ object }) => !this.vertices.has(keyOf(object))).forEach((broken) => this.#addBreak(broken));
+  }
+
+  /**
+   * What breaks as its controller does hangs from that, and anything else from what it needs.
+   * @param {Break} broken
+   */
+  #addBreak(broken) {
+    const { object, partOf, needs, how } = broken;
+    if (partOf && this.vertices.has(keyOf(partOf))) {
+      this.#join(partOf, { object, link: "owner" }, 1);
+    } else {
+      this.#join(this.vertices.has(keyOf(needs)) ? needs : this.root.ref, { object, link: "breaks", how }, 1);
+    }
+    this.#vertex(object).broken = broken;
   }
 
   /**

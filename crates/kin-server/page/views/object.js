@@ -61,7 +61,9 @@ export function objectView(ref, query) {
       body.replaceChildren(tab.element);
     }
   };
-  return { title: fullName(ref), element, refresh };
+  const home = isNamespace(ref) ? ref.name : ref.namespace;
+  const concerns = (/** @type {Ref} */ changed) => !home || [home, ""].includes(changed.namespace);
+  return { title: fullName(ref), element, refresh, concerns };
 }
 
 /**

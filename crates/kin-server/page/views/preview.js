@@ -107,7 +107,14 @@ function dangers({ effects, breaks, complete, warnings }, here) {
   return [
     !complete && callout("warn", "blind", "This is not the whole picture", note(unseen)),
     lost.length > 0 && callout("bad", "storage", lossTitle, rows(lost, loss, 4)),
-    breaks.length > 0 && callout("fate-breaks", "broken", `${brokenCount} would break`, rows(worstFirst, broken, 4)),
+    breaks.length > 0 &&
+      callout(
+        "fate-breaks",
+        "broken",
+        `${brokenCount} would break`,
+        rows(worstFirst, broken, 4),
+        worstFirst.length < breaks.length && note("And what these control."),
+      ),
     warnings.length > 0 &&
       callout(
         "warn",

@@ -70,7 +70,7 @@ function blockers(all) {
   const row = (/** @type {Blocker} */ { object, finalizer, since, reason, nextStep }) => [
     objectLink(object),
     since && moment(since),
-    finalizer && note(html("code", {}, finalizer)),
+    finalizer && !reason.includes(finalizer) && note(html("code", {}, finalizer)),
     note(capitalised(reason)),
     note(html("strong", {}, "Next: "), nextStep),
   ];

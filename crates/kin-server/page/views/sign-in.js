@@ -21,7 +21,7 @@ export function signIn(refusal) {
       ? [
           "Use a bearer token that the cluster accepts, such as your OIDC ID token or the output of ",
           html("code", {}, "kubectl create token"),
-          ". You will see only what it may read. It stays in this tab.",
+          ". You will see only what it may read. It is forgotten when you close kin's tabs.",
         ]
       : ["Open the address that ", html("code", {}, "kin serve"), " printed, or paste the token at its end."];
   const form = html(

@@ -118,6 +118,8 @@ test("lost data is the first thing in a preview", async (t) => {
   const page = await open(t, browser, server, "/object/Namespace/shop?view=delete");
   await sees(page, "aside .callout.bad", "lost for good");
   await sees(page, ".card.data-loss", "PersistentVolume");
+  // Only some of the objects in this fold come back.
+  assert.deepEqual(await texts(page, '.card[role="button"] .status'), ["deleted"]);
 });
 
 test("the theme follows the system, and can be switched", async (t) => {
