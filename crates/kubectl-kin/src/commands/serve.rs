@@ -112,8 +112,8 @@ impl GraphArgs {
             let wants = Wants { links: links.clone(), keep, examines_writers: true, ..Wants::default() };
             let session = Session::open(globals, wants).await?;
             (Backend::files(ManuallyDrop::into_inner(session.source), links), session.scope)
-        } else if !globals.states.is_empty() {
-            bail!(Usage("--state can be served beside files, but not beside a cluster".into()));
+        } else if !globals.states.is_empty() || globals.hub.is_some() {
+            bail!(Usage("--state and --hub can be served beside files, but not beside a cluster".into()));
         } else {
             following.facts = true;
             let extractor = Extractor::new(links.clone()).examining_writers();
