@@ -33,7 +33,7 @@ pub use browse::{
     KindTally, ManagerSummary, NamespaceTally, Overview, Query, Search, Summary, Tally, overview, search,
 };
 pub use catalog::{Catalog, KindInfo};
-pub use changes::{Change, ChangeType};
+pub use changes::{Change, ChangeType, Diff, Family, diff};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};
 pub(crate) use extract::Condition;
 pub use extract::{Document, DocumentSeed, Extractor, Facts, Health, HealthStatus, is_mark};

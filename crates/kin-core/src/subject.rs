@@ -1,6 +1,7 @@
 //! Turns what a user typed into the objects that a question is about.
 
 mod hints;
+mod matcher;
 mod namesakes;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use crate::state::{self, Stacks};
 use crate::view::Area;
 use crate::words::words;
 use crate::{Blind, Gap, GapReason, GroupKind, KindInfo, Lookup, Object, Ref, Selector, Str, View, Warning, kinds};
+pub(crate) use matcher::Matcher;
 use namesakes::Namesakes;
 
 /// Where to look for subjects.
@@ -244,8 +246,16 @@ fn kind_named<'a>(view: &View<'a>, typed: &str) -> Option<&'a KindInfo> {
 }
 
 impl Subject {
-    pub(crate) fn present(record: Arc<Object>) -> Self {
+    pub fn present(record: Arc<Object>) -> Self {
         Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record) }
+    }
+
+    /// For a question that needs the whole manifest, asked of a snapshot that has only the facts.
+    pub fn without_manifest(self, view: &View<'_>) -> Self {
+        let blind = Blind::Gap(Gap::new(GapReason::NotInSource, &self.object.kind, &self.object.namespace));
+        view.note(&self.object.kind, &blind);
+        view.warn(Warning::about(&self.object, "no_manifest", "the file holds no manifests: make it with --bodies"));
+        Self::from_lookup(self.object, Lookup::Unseen(blind))
     }
 
     /// Looks for the subject with these coordinates.

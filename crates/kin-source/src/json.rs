@@ -60,6 +60,20 @@ impl JsonStream {
         if self.buffer.len() < self.wanted.max(WINDOW_BYTES) {
             return Ok(());
         }
+        self.feed_eagerly(&[], extractor, sink)
+    }
+
+    /// Like [`feed`](Self::feed), but hands on a small document as soon as it is whole.
+    pub(crate) fn feed_eagerly(
+        &mut self,
+        bytes: &[u8],
+        extractor: &Extractor,
+        sink: &mut impl FnMut(Piece),
+    ) -> Result<(), SyntaxError> {
+        self.buffer.extend_from_slice(bytes);
+        if (WINDOW_BYTES..self.wanted).contains(&self.buffer.len()) {
+            return Ok(());
+        }
         self.drain(extractor, sink)?;
         if self.buffer.len() + self.other_members.len() > MAX_OBJECT_BYTES {
             return Err(self.fault(0, "an object is larger than the limit of 64 MiB".into()));

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod exit;
 mod output;
+mod resident;
 mod session;
 
 use std::process::ExitCode;

@@ -38,12 +38,13 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn open(globals: &Globals, wants: Wants) -> Result<Self> {
+        globals.check_flags_for_files()?;
         let (extractor, progress) = (Extractor::new(wants.links), Arc::<Progress>::default());
         let extractor = if wants.examines_writers { extractor.examining_writers() } else { extractor };
         let has_state = wants.has_plan || !globals.states.is_empty();
         let mut source = if !globals.from.is_empty() {
-            let mut files = Files::new(globals.from.clone());
-            (files.complete, files.keep) = (globals.complete, wants.keep);
+            let mut files = globals.files(globals.from.clone());
+            files.keep = wants.keep;
             Source::read(&files, &extractor)?
         } else if globals.offline && !has_state {
             return Err(Usage("--offline leaves nothing to read: add --from or --state".into()).into());
@@ -69,6 +70,11 @@ impl Session {
 
     pub(crate) async fn try_manifests(&mut self, manifests: Manifests, namespace: &str, manager: &str) -> Vec<Trial> {
         with_bar(&self.progress, self.source.try_manifests(manifests, namespace, manager)).await
+    }
+
+    /// For files that the command has read itself.
+    pub(crate) fn of(source: Source, globals: &Globals) -> Self {
+        Self { scope: globals.scope(None), source: ManuallyDrop::new(source), progress: Arc::default() }
     }
 
     pub(crate) async fn ask<T>(&mut self, question: impl Fn(&View<'_>) -> Result<T>) -> Result<Answer<T>> {
@@ -98,7 +104,7 @@ pub(crate) async fn read_hub(globals: &Globals, progress: &Arc<Progress>) -> Res
 }
 
 /// Shows a bar on a terminal once the work has proved slow.
-async fn with_bar<T>(progress: &Progress, work: impl Future<Output = T>) -> T {
+pub(crate) async fn with_bar<T>(progress: &Progress, work: impl Future<Output = T>) -> T {
     let bar = ProgressBar::no_length();
     let style = ProgressStyle::with_template("reading the cluster {bar:30} {pos}/{len} requests");
     bar.set_style(style.expect("the template is valid"));

@@ -1,5 +1,9 @@
 //! Changes in ownership: what `kin watch` reports as it happens, and `kin diff` afterwards.
 
+mod diff;
+mod family;
+mod managers;
+
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -7,7 +11,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::words::words;
-use crate::{Gap, Graph, Object, OwnerRef, Ref, Str, Uid, Update, View, split_api_version};
+use crate::{
+    Catalog, Gap, Graph, Inquiry, Object, OwnerRef, Ref, Str, Uid, Update, Verdict, VerdictState, View,
+    split_api_version,
+};
+pub use diff::{Diff, diff};
+pub use family::Family;
 
 words!(ChangeType {
     /// The first load is done or, with a gap, that gap has closed.
@@ -46,8 +55,13 @@ pub struct Change {
     /// What holds a terminating object.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub finalizers: Vec<Str>,
+    /// The new verdict, on the object's own evidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manager: Option<Verdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    #[serde(skip)]
+    record: Option<Arc<Object>>,
 }
 
 impl Change {
@@ -64,7 +78,8 @@ impl Change {
     }
 
     fn bare(what: ChangeType, time: Option<Timestamp>) -> Self {
-        Self { time, what, object: None, uid: None, owners: Vec::new(), finalizers: Vec::new(), gap: None }
+        let (object, uid, owners, finalizers, manager, gap, record) = Default::default();
+        Self { time, what, object, uid, owners, finalizers, manager, gap, record }
     }
 }
 
@@ -85,17 +100,32 @@ impl View<'_> {
 impl Graph {
     /// Applies an update, and adds what it changes in ownership to `changes`.
     pub fn apply_noting(&mut self, update: Update, time: Option<Timestamp>, changes: &mut Vec<Change>) {
-        let id = match &update {
-            Update::Put(Object { id, .. }) | Update::Delete(id) => id.clone(),
+        let (id, after) = match &update {
+            Update::Put(object) => (object.id.clone(), Some(object)),
+            Update::Delete(id) => (id.clone(), None),
             _ => return drop(self.apply(update)),
         };
+        let at_stake = managers::at_stake(self, &id, after);
         let before = self.apply(update);
-        Notes { graph: self, time, changes }.compare(before.as_ref(), self.get(&id));
+        let mut notes = Notes { catalog: &self.catalog, time, changes };
+        notes.compare(before.as_ref(), self.get(&id));
+        if !at_stake.is_empty() {
+            let inquiry = Inquiry::default();
+            let view = View::new(self, &inquiry);
+            for (object, verdict) in at_stake {
+                if let Some(now) = self.get(&object.id).filter(|now| now.uid == object.uid) {
+                    let after = view.own_verdict(now);
+                    let is_comparable =
+                        (verdict.state == VerdictState::Unknown) == (after.state == VerdictState::Unknown);
+                    notes.compare_verdicts(now, &verdict, after, is_comparable);
+                }
+            }
+        }
     }
 }
 
 struct Notes<'a> {
-    graph: &'a Graph,
+    catalog: &'a Catalog,
     time: Option<Timestamp>,
     changes: &'a mut Vec<Change>,
 }
@@ -119,7 +149,7 @@ impl Notes<'_> {
         }
     }
 
-    fn compare_owners(&mut self, before: &Object, after: &Object) {
+    fn compare_owners(&mut self, before: &Object, after: &Arc<Object>) {
         let controls: hashbrown::HashMap<_, _> = before.owners.iter().map(|o| (identity(o), o.controller)).collect();
         let kept: hashbrown::HashSet<_> = after.owners.iter().map(identity).collect();
         let lost: Vec<_> = before.owners.iter().filter(|owner| !kept.contains(&identity(owner))).collect();
@@ -132,10 +162,11 @@ impl Notes<'_> {
         }
     }
 
-    fn note<'o>(&mut self, what: ChangeType, object: &Object, owners: impl Iterator<Item = &'o OwnerRef>) {
+    fn note<'o>(&mut self, what: ChangeType, object: &Arc<Object>, owners: impl Iterator<Item = &'o OwnerRef>) {
         self.changes.push(Change {
             object: Some(object.id.clone()),
             uid: object.uid.clone(),
+            record: Some(object.clone()),
             owners: owners.map(|owner| self.coordinates(object, owner)).collect(),
             finalizers: if what == ChangeType::Terminating { object.finalizers.to_vec() } else { Vec::new() },
             ..Change::bare(what, self.time)
@@ -144,7 +175,7 @@ impl Notes<'_> {
 
     fn coordinates(&self, dependent: &Object, owner: &OwnerRef) -> Ref {
         let mut id = owner.as_written();
-        if self.graph.catalog.mapped(&id.kind).is_none_or(|info| info.namespaced) {
+        if self.catalog.mapped(&id.kind).is_none_or(|info| info.namespaced) {
             id.namespace = dependent.id.namespace.clone();
         }
         id

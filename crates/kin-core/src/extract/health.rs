@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::path::{at, text};
 use crate::words::words;
-use crate::{GroupKind, Object, Str, View};
+use crate::{GroupKind, KindInfo, Object, Str, View};
 
 words!(HealthStatus {
     Current = "Current",
@@ -82,6 +82,13 @@ impl View<'_> {
             health.get_or_insert(Health::new(HealthStatus::Terminating, "")).status = HealthStatus::Terminating;
         }
         health
+    }
+}
+
+impl KindInfo {
+    /// Its objects' bodies are read for their health.
+    pub fn has_health(&self) -> bool {
+        has_status(&self.kind)
     }
 }
 

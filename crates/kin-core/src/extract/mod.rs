@@ -73,6 +73,12 @@ impl Extractor {
         DocumentSeed { shape: (!self.keeps_manifests).then_some(&self.shape), sink: None }
     }
 
+    /// Takes an object's "uses" links from its manifest again, with this extractor's rules.
+    pub fn relink(&self, object: &mut Object, manifest: &Document) {
+        let uses = shared(self.links.uses(&object.id, &manifest.body));
+        Arc::make_mut(object.facts.get_or_insert_default()).uses = uses;
+    }
+
     /// The record of a document, whose `api_version` and `kind` are set.
     pub fn object(&self, document: Document) -> Object {
         let writing = self.examines_writers.then(|| Writing::of(&document)).flatten();

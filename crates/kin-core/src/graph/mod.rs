@@ -2,6 +2,7 @@
 
 mod coverage;
 mod index;
+mod narrow;
 mod pool;
 mod update;
 

@@ -16,7 +16,6 @@ pub enum Update {
     /// `None` makes it a place that nobody has tried to list.
     Coverage(Place, Option<Reading>),
     Catalog(Box<Catalog>),
-    Narrowed(bool),
 }
 
 impl Graph {
@@ -28,7 +27,6 @@ impl Graph {
             Update::Coverage(place, Some(reading)) => self.coverage.set(&place, reading),
             Update::Coverage(place, None) => self.coverage.unset(&place),
             Update::Catalog(catalog) => self.catalog = *catalog,
-            Update::Narrowed(narrowed) => self.coverage.narrowed = narrowed,
         }
         None
     }

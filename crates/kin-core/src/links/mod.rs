@@ -3,6 +3,8 @@
 mod file;
 mod follow;
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -81,6 +83,12 @@ impl Links {
     /// Whether objects of this kind can use others.
     pub fn start_at(&self, kind: &GroupKind) -> bool {
         self.by_user.contains_key(kind)
+    }
+
+    /// The kind and the path of each rule: enough to tell that stored facts were extracted without it.
+    pub fn outline(&self) -> BTreeSet<(Str, String)> {
+        let rules = self.by_user.iter().flat_map(|(user, rules)| rules.iter().map(move |rule| (user, rule)));
+        rules.map(|(user, rule)| (user.to_string().into(), [&rule.at[..], &rule.name].concat().join("."))).collect()
     }
 
     /// Every path that a rule reads.

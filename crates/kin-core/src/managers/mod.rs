@@ -110,6 +110,11 @@ pub(crate) trait Manager: Sync {
         self.list_kinds().contains(&object.id.kind)
     }
 
+    /// Whether verdicts on other objects rest on the body of this one, which is no manager.
+    fn decides_verdicts(&self, _object: &Object) -> bool {
+        false
+    }
+
     /// Whether a manager writes down its members. Otherwise their marks are all there is.
     fn keeps_list(&self, manager: &Object) -> bool {
         self.is_manager(manager)

@@ -4,6 +4,7 @@ mod collect;
 mod input;
 mod kinds;
 mod parse;
+mod recorded;
 mod yaml;
 
 use std::collections::HashMap;
@@ -12,11 +13,17 @@ use std::sync::Arc;
 
 use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Warning};
 
+use crate::Moment;
 use crate::syntax::SyntaxError;
 use collect::{Collector, FileTally};
 pub use input::open_text;
 use input::{Input, inputs};
 use parse::Event;
+
+const NO_TIMES: &str = "only a recording that kin made holds times, so this cannot be read as of one";
+
+/// A graph, and the kept manifests as JSON.
+type Loaded = (Graph, HashMap<Ref, Box<str>>);
 
 /// Chooses the objects whose whole manifest is kept.
 pub type Keep = Box<dyn Fn(&Ref) -> bool + Send + Sync>;
@@ -30,6 +37,8 @@ pub struct Files {
     pub complete: bool,
     /// Keeping any manifest makes reading several times slower.
     pub keep: Option<Keep>,
+    /// Read a recording up to this moment.
+    pub at: Option<Moment>,
     /// The text of paths that have been read already. A pipe cannot be read twice.
     pub(crate) texts: HashMap<PathBuf, Arc<[u8]>>,
     /// A file in a folder counts as if it had been named, and is never passed over in silence.
@@ -55,8 +64,7 @@ impl Files {
         Self { paths, ..Self::default() }
     }
 
-    /// The graph, and the kept manifests as JSON.
-    pub(crate) fn read(&self, extractor: &Extractor) -> Result<(Graph, HashMap<Ref, Box<str>>), FileError> {
+    pub(crate) fn read(&self, extractor: &Extractor) -> Result<Loaded, FileError> {
         let mut extractor = extractor.clone().also_reading(kinds::READS).skipping_history();
         if self.keep.is_some() {
             extractor = extractor.keeping_manifests();
@@ -68,7 +76,12 @@ impl Files {
         }
         let mut collector = Collector::new(&extractor, self.keep.as_ref());
         let mut report = Report::default();
-        let parsed = parse::parse(&inputs, &extractor, |event| match event {
+        let mut recorded = None;
+        let mut play = |text: &mut dyn std::io::Read| match inputs.len() {
+            1 => self.read_recording(text, &extractor).map(|loaded| recorded = Some(loaded)),
+            _ => Err(SyntaxError { line: None, message: "a snapshot or a recording must be read alone".into() }),
+        };
+        let parsed = parse::parse(&inputs, &extractor, &mut play, |event| match event {
             Event::Piece(piece) => collector.add(*piece),
             Event::End(at, outcome) => report.add(&inputs[at], outcome, collector.end_file()),
         });
@@ -77,6 +90,10 @@ impl Files {
         parsed.map_err(|error| about_all(error.to_string()))?;
         if let Some(error) = report.fatal {
             return Err(error);
+        } else if let Some(loaded) = recorded {
+            return Ok(loaded);
+        } else if self.at.is_some() {
+            return Err(about_all(NO_TIMES.into()));
         } else if !report.has_kubernetes_data && !report.has_loss {
             return Err(about_all("no Kubernetes objects here: each needs apiVersion, kind and metadata.name".into()));
         }

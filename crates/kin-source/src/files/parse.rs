@@ -16,6 +16,9 @@ const BATCH: usize = 128;
 /// Enough for the deepest YAML that is allowed, in a debug build too.
 const STACK_BYTES: usize = 64 << 20;
 
+/// Reads a snapshot or a recording.
+type Play<'a> = &'a mut (dyn FnMut(&mut dyn Read) -> Result<(), SyntaxError> + Send);
+
 pub(super) enum Event {
     Piece(Box<Piece>),
     /// The end of the input with this index.
@@ -45,13 +48,18 @@ impl Outbox {
 }
 
 /// Calls `handle` with everything in the inputs, in order.
-pub(super) fn parse(inputs: &[Input], extractor: &Extractor, mut handle: impl FnMut(Event)) -> io::Result<()> {
+pub(super) fn parse(
+    inputs: &[Input],
+    extractor: &Extractor,
+    play: Play<'_>,
+    mut handle: impl FnMut(Event),
+) -> io::Result<()> {
     let (sender, receiver) = sync_channel(8);
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
             let outbox = Outbox { batch: Rc::default(), sender };
             for (at, input) in inputs.iter().enumerate() {
-                outbox.push(Event::End(at, parse_one(input, extractor, &outbox)));
+                outbox.push(Event::End(at, parse_one(input, extractor, play, &outbox)));
             }
         })?;
         receiver.into_iter().flatten().for_each(&mut handle);
@@ -59,7 +67,7 @@ pub(super) fn parse(inputs: &[Input], extractor: &Extractor, mut handle: impl Fn
     })
 }
 
-fn parse_one(input: &Input, extractor: &Extractor, outbox: &Outbox) -> Result<(), SyntaxError> {
+fn parse_one(input: &Input, extractor: &Extractor, play: Play<'_>, outbox: &Outbox) -> Result<(), SyntaxError> {
     let refuse = |message: &str| Err(SyntaxError { line: None, message: message.into() });
     if let Some(fault) = &input.fault {
         return refuse(&fault.to_string());
@@ -74,6 +82,8 @@ fn parse_one(input: &Input, extractor: &Extractor, outbox: &Outbox) -> Result<()
         return refuse("this is a tar archive: unpack it, and name the folder");
     } else if head.contains(&0) {
         return refuse("this is not UTF-8 text, nor UTF-16 with a byte order mark");
+    } else if crate::recording::is_recording(&head) {
+        return play(&mut head.chain(text));
     } else if !is_json(&head) {
         return yaml::read(head.chain(text), extractor, outbox);
     }

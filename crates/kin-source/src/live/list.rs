@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use bytes::Bytes;
 use http::StatusCode;
 use kin_core::{Document, Extractor, KindInfo, Object, Ref};
+use serde_json::value::RawValue;
 
 use super::protobuf::MetadataList;
 use super::request::{Call, Decoder, Failure, JSON, garbled};
 use super::{Cluster, paths};
 use crate::json::{JsonStream, Piece};
+use crate::recording::{Masked, masked};
 
 /// Aggregated APIs may offer neither protobuf nor metadata alone.
 const METADATA_LIST: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,\
@@ -22,11 +24,14 @@ const PAGE_SIZE: usize = 5000;
 pub(crate) enum Detail {
     Metadata,
     Facts,
+    /// The facts, and the manifest with its Secrets masked. The extractor must keep manifests.
+    Manifest,
 }
 
 #[derive(Default)]
 pub(crate) struct Page {
     pub(crate) objects: Vec<Object>,
+    pub(crate) manifests: Masked,
     pub(crate) resource_version: u64,
     pub(super) continue_token: Option<String>,
 }
@@ -55,6 +60,7 @@ impl Cluster {
             match page(format!("{limit}&continue={}", paths::escaped(&token))).await {
                 Ok(next) => {
                     all.objects.extend(next.objects);
+                    all.manifests.extend(next.manifests);
                     all.continue_token = next.continue_token;
                 }
                 // The token in the refusal would resume at a later version, and mix two states of the cluster.
@@ -95,13 +101,20 @@ impl Cluster {
 
 /// The record of an object that the cluster sent. It has the kind that was asked for, whatever it calls itself.
 pub(crate) fn record(mut document: Document, info: &KindInfo, extractor: &Extractor, detail: Detail) -> Object {
-    if detail == Detail::Facts {
+    if detail != Detail::Metadata {
         (document.api_version, document.kind) = (info.api_version().into(), info.kind.kind.clone());
         return extractor.object(document);
     }
     let mut object = document.metadata().clone();
     object.id.kind = info.kind.clone();
     object
+}
+
+pub(super) fn manifest(document: &Document, info: &KindInfo, detail: Detail) -> Option<(Ref, Box<RawValue>)> {
+    let mut manifest = (detail == Detail::Manifest && document.body.is_object()).then(|| document.body.clone())?;
+    manifest["apiVersion"] = info.api_version().into();
+    manifest["kind"] = info.kind.kind.as_str().into();
+    Some((Ref { kind: info.kind.clone(), ..document.metadata().id.clone() }, masked(manifest)))
 }
 
 enum ListDecoder<'a> {
@@ -124,7 +137,10 @@ impl<'a> JsonList<'a> {
 
     fn add(&mut self, piece: Piece) {
         match piece {
-            Piece::Item(item) => self.page.objects.push(record(item, self.info, self.extractor, self.detail)),
+            Piece::Item(item) => {
+                self.page.manifests.extend(manifest(&item, self.info, self.detail));
+                self.page.objects.push(record(item, self.info, self.extractor, self.detail));
+            }
             Piece::Document(list) => {
                 self.is_whole = list.is_list && list.kind.ends_with("List");
                 self.page.resource_version = list.metadata().resource_version;

@@ -25,7 +25,7 @@ use kin_core::{Extent, Extractor, Graph, Origin, Str};
 use tokio::sync::Semaphore;
 
 pub use config::Connection;
-pub(crate) use list::Detail;
+pub(crate) use list::{Detail, Page};
 pub(crate) use objects::batches;
 pub use progress::Progress;
 pub(crate) use request::Failure;

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use http::{Request, StatusCode, header};
 use http_body_util::BodyExt;
-use kin_core::{KindInfo, Object};
+use kin_core::{KindInfo, Object, Ref};
 use kube::client::Body;
 use serde::de::DeserializeSeed;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::time::timeout;
 
-use super::list::{Detail, record};
+use super::list::{Detail, manifest, record};
 use super::request::{Call, Failure, JSON, garbled};
 use super::transport::{Lane, describe};
 use super::{Cluster, paths};
@@ -24,8 +25,15 @@ const GRACE: Duration = Duration::from_secs(5);
 const MAX_EVENT_BYTES: usize = 64 << 20;
 
 pub(crate) enum Event {
-    Put(Object),
-    Delete(Object),
+    /// With its masked manifest, if that is wanted.
+    Put(Object, Option<Box<RawValue>>),
+    Delete(Ref),
+}
+
+impl Event {
+    pub(crate) fn object(&mut self) -> Option<&mut Object> {
+        if let Self::Put(object, _) = self { Some(object) } else { None }
+    }
 }
 
 /// Spreads watches over connections. Each open watch holds a share of its lane.
@@ -141,9 +149,12 @@ impl Stream {
         let is_named = !document.metadata().id.name.is_empty();
         let decoded = match event.body["type"].as_str() {
             Some("ADDED" | "MODIFIED") if is_named => {
-                Some(Event::Put(record(document, &self.info, extractor, self.detail)))
+                let manifest = manifest(&document, &self.info, self.detail).map(|(_, manifest)| manifest);
+                Some(Event::Put(record(document, &self.info, extractor, self.detail), manifest))
             }
-            Some("DELETED") if is_named => Some(Event::Delete(record(document, &self.info, extractor, self.detail))),
+            Some("DELETED") if is_named => {
+                Some(Event::Delete(record(document, &self.info, extractor, Detail::Metadata).id))
+            }
             Some("BOOKMARK") => None,
             Some("ERROR") => return Err(error_event(line)),
             _ => return Err(garbled(())),

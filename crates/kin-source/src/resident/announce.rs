@@ -13,8 +13,9 @@ const MAX_NAMED_PLACES: usize = 3;
 pub(super) fn announce(state: &mut State, lost: &BTreeSet<Place>) {
     let gaps = open_gaps(state, lost);
     let now = Some(state.now);
-    state.lines.extend(gaps.difference(&state.announced).map(|gap| Change::gap(gap.clone(), now)));
-    state.lines.extend(state.announced.difference(&gaps).map(|gap| Change::synced(Some(gap.clone()), now)));
+    let opened = gaps.difference(&state.announced).map(|gap| Change::gap(gap.clone(), now));
+    let closed = state.announced.difference(&gaps).map(|gap| Change::synced(Some(gap.clone()), now));
+    opened.chain(closed).collect::<Vec<_>>().into_iter().for_each(|line| state.tell(line));
     state.announced = gaps;
 }
 

@@ -3,22 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use http::StatusCode;
-use kin_core::{GapReason, KindInfo, Object, Place, Reading};
+use kin_core::{Fetched, GapReason, KindInfo, Object, Place, Reading};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep};
 
 use super::keeper::Message;
 use super::link::Link;
-use crate::live::{Detail, Event, Failure, Stream};
+use crate::live::{Detail, Event, Failure, Page, Stream};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const CATCH_UP: Duration = Duration::from_secs(1);
 
 pub(super) enum Report {
     /// All that the place holds. The reading is a failure when it cannot be watched from there on.
-    Listed(Vec<Object>, Reading),
+    Listed(Page, Reading),
     Events(Vec<Event>),
     CaughtUp,
     Failed(GapReason, Failure),
@@ -34,8 +35,27 @@ pub(super) struct Follower {
     pub(super) info: KindInfo,
     pub(super) detail: Detail,
     pub(super) period: Duration,
+    pub(super) is_brief: bool,
     /// A list from the cache could be older than what the graph already has.
     pub(super) consistent: bool,
+    pub(super) permission: Permission,
+}
+
+/// What the server has said of the right to list the place.
+pub(super) enum Permission {
+    Untried,
+    Allowed,
+    RefusedSince(Instant),
+}
+
+impl Permission {
+    /// Takes note of a refusal. A right that was there is not given up until refusals have lasted for `patience`.
+    fn doubts_refusal(&mut self, patience: Duration) -> bool {
+        if let Self::Allowed = self {
+            *self = Self::RefusedSince(Instant::now());
+        }
+        matches!(self, Self::RefusedSince(since) if since.elapsed() < patience)
+    }
 }
 
 enum Step {
@@ -64,9 +84,10 @@ impl Follower {
                 Ok(next) => next,
                 Err(setback) => {
                     self.link.recover_from(&setback.failure).await;
-                    let longest =
-                        if matches!(setback.failure, Failure::Forbidden) { self.period } else { LONGEST_PAUSE };
-                    sleep(jittered(pause.min(longest))).await;
+                    // A place that can be listed and not watched is listed anew each time, so it waits longest.
+                    let is_polled =
+                        matches!((&setback.failure, &self.permission), (Failure::Forbidden, Permission::Allowed));
+                    sleep(jittered(if is_polled { pause } else { pause.min(LONGEST_PAUSE) })).await;
                     pause = (pause * 2).min(self.period);
                     setback.resume.map_or(Step::List, Step::CatchUp)
                 }
@@ -76,8 +97,12 @@ impl Follower {
 
     async fn list(&mut self) -> Result<Step, Setback> {
         let cluster = self.link.cluster();
-        let page = match cluster.list_with(&self.info, &self.place.namespace, self.detail, self.consistent).await {
+        let mut page = match cluster.list_with(&self.info, &self.place.namespace, self.detail, self.consistent).await {
             Ok(page) => page,
+            // An API server that is starting refuses everything until it has read its roles.
+            Err(Failure::Forbidden) if self.permission.doubts_refusal(self.period / 4) => {
+                return Err(self.fall_behind(0, Failure::Forbidden).await);
+            }
             Err(Failure::Forbidden) => {
                 self.report(Report::Denied).await;
                 return Ok(Step::Stop);
@@ -89,12 +114,17 @@ impl Follower {
                 return Err(Setback { failure, resume: None });
             }
         };
-        self.consistent = true;
+        (self.consistent, self.permission) = (true, Permission::Allowed);
+        self.read_deciding_bodies(page.objects.iter_mut().collect()).await;
         // The watch is opened first, so that a place that can be listed but not watched never passes for current.
-        let stream = self.open(page.resource_version, jittered(self.period)).await;
-        let reading = stream.as_ref().err().map_or(Reading::Listed, |failure| Reading::Failed(reason(failure)));
-        self.report(Report::Listed(page.objects, reading)).await;
-        stream.map(|stream| Step::Watch(stream.into())).map_err(|failure| Setback::at(page.resource_version, failure))
+        let version = page.resource_version;
+        let (reading, next) = match self.open(version, jittered(self.period)).await {
+            Ok(stream) => (Reading::Listed, Ok(Step::Watch(stream.into()))),
+            Err(_) if self.is_brief => (Reading::Listed, Ok(Step::Stop)),
+            Err(failure) => (Reading::Failed(reason(&failure)), Err(Setback::at(version, failure))),
+        };
+        self.report(Report::Listed(page, reading)).await;
+        next
     }
 
     async fn watch(&self, mut stream: Stream) -> Result<Step, Setback> {
@@ -153,13 +183,28 @@ impl Follower {
     /// Reports a stream's events until it ends, and counts them.
     async fn drain(&self, stream: &mut Stream) -> Result<usize, Failure> {
         let mut count = 0;
-        while let Some(events) = stream.next().await? {
+        while let Some(mut events) = stream.next().await? {
             count += events.len();
+            self.read_deciding_bodies(events.iter_mut().filter_map(Event::object).collect()).await;
             if !events.is_empty() {
                 self.report(Report::Events(events)).await;
             }
         }
         Ok(count)
+    }
+
+    /// Such as Helm's records, which are a few among all Secrets. One that fails is left to the question that needs it.
+    async fn read_deciding_bodies(&self, mut objects: Vec<&mut Object>) {
+        objects.retain(|object| object.facts.is_none() && object.decides_verdicts());
+        let cluster = self.link.cluster();
+        let bodies = join_all(objects.iter().map(|object| cluster.get(&self.info, &object.id, Detail::Facts))).await;
+        for (object, body) in objects.into_iter().zip(bodies) {
+            if let Fetched::Found(body) = body
+                && body.uid == object.uid
+            {
+                object.facts = body.facts.clone();
+            }
+        }
     }
 
     async fn fall_behind(&self, version: u64, failure: Failure) -> Setback {

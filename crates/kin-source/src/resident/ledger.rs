@@ -4,6 +4,13 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use kin_core::{Change, Gap, Graph, Place, Reading, Update};
+use tokio::sync::broadcast;
+
+use super::subscription::{Batch, Changes};
+use crate::recording::{Masked, Recorder};
+
+/// How far a subscriber may fall behind.
+const MAX_UNREAD_BATCHES: usize = 16_384;
 
 pub(super) struct State {
     pub(super) graph: Graph,
@@ -15,32 +22,82 @@ pub(super) struct State {
     /// What the batch has changed so far.
     pub(super) lines: Vec<Change>,
     pub(super) is_touched: bool,
+    /// `None` once a recording has ended, for nothing may be heard of that is not in it.
+    pub(super) subscribers: Option<broadcast::Sender<Batch>>,
+    pub(super) recorder: Option<Recorder>,
+    /// Those that have yet to be written.
+    pub(super) manifests: Masked,
 }
 
 impl State {
     pub(super) fn new(graph: Graph) -> Self {
-        let now = Timestamp::now();
-        Self { graph, is_synced: false, announced: BTreeSet::new(), now, lines: Vec::new(), is_touched: false }
+        Self {
+            graph,
+            is_synced: false,
+            announced: BTreeSet::new(),
+            now: Timestamp::now(),
+            lines: Vec::new(),
+            is_touched: false,
+            subscribers: Some(broadcast::Sender::new(MAX_UNREAD_BATCHES)),
+            recorder: None,
+            manifests: Masked::new(),
+        }
+    }
+
+    /// A recording is read in order, so its times must not follow the clock backwards.
+    pub(super) fn read_clock(&mut self) {
+        self.now = self.now.max(Timestamp::now());
     }
 
     /// Applies an update and, once the first load is done, notes what it changes.
     pub(super) fn apply(&mut self, update: Update) {
-        if !self.is_synced {
-            return self.apply_quietly(update);
+        self.commit(update, self.is_synced);
+    }
+
+    /// `is_news` is false for what is new to kin, but not to the cluster.
+    pub(super) fn commit(&mut self, update: Update, is_news: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            let manifest = if let Update::Put(object) = &update { self.manifests.get(&object.id) } else { None };
+            recorder.update(&self.graph, &update, is_news, self.now, manifest.map(|manifest| &**manifest));
         }
         self.is_touched = true;
-        let put = if let Update::Put(object) = &update { Some(object.id.clone()) } else { None };
-        let lines_before = self.lines.len();
-        self.graph.apply_noting(update, Some(self.now), &mut self.lines);
-        if self.lines.len() == lines_before {
-            self.lines.extend(put.map(|object| Change::modified(object, Some(self.now))));
+        if is_news && self.is_synced {
+            let put = if let Update::Put(object) = &update { Some(object.id.clone()) } else { None };
+            let lines_before = self.lines.len();
+            self.graph.apply_noting(update, Some(self.now), &mut self.lines);
+            if self.lines[lines_before..].iter().all(|line| line.object != put) {
+                self.lines.extend(put.map(|object| Change::modified(object, Some(self.now))));
+            }
+        } else {
+            self.graph.apply(update);
         }
     }
 
-    /// For what is new to kin, but not to the cluster.
-    pub(super) fn apply_quietly(&mut self, update: Update) {
+    /// Tells of a gap, or of its end.
+    pub(super) fn tell(&mut self, line: Change) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.gap(&line));
+        self.lines.push(line);
         self.is_touched = true;
-        self.graph.apply(update);
+    }
+
+    /// Ends a batch: first in the recording, then for subscribers.
+    pub(super) fn publish(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            self.manifests = Masked::new();
+            if recorder.flush(&self.graph, self.now).is_err() {
+                self.subscribers = None;
+            }
+        }
+        let lines = std::mem::take(&mut self.lines);
+        if let Some(subscribers) = self.subscribers.as_ref().filter(|_| !lines.is_empty()) {
+            // There need not be one.
+            let _ = subscribers.send(lines.into());
+        }
+    }
+
+    /// Batches are published under the write lock, so no line falls between the opening ones and the rest.
+    pub(super) fn subscribe(&self) -> Changes {
+        Changes::new(self.opening_lines(), self.subscribers.as_ref().map(broadcast::Sender::subscribe))
     }
 
     pub(super) fn cover(&mut self, place: &Place, reading: Option<Reading>) {
@@ -59,7 +116,7 @@ impl State {
 
     /// What a subscriber has missed that still matters.
     pub(super) fn opening_lines(&self) -> Vec<Change> {
-        let now = Some(Timestamp::now());
+        let now = Some(self.now);
         let gaps = self.announced.iter().map(|gap| Change::gap(gap.clone(), now));
         gaps.chain(self.is_synced.then(|| Change::synced(None, now))).collect()
     }

@@ -12,8 +12,8 @@ use crate::{ConnectError, Connection, Progress};
 const MIN_BETWEEN_RENEWALS: Duration = Duration::from_secs(5);
 
 pub(super) struct Link {
-    connection: Connection,
-    extractor: Extractor,
+    pub(super) connection: Connection,
+    pub(super) extractor: Extractor,
     progress: Arc<Progress>,
     cluster: Mutex<Arc<Cluster>>,
     renewed: tokio::sync::Mutex<Option<Instant>>,

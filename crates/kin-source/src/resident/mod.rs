@@ -4,10 +4,12 @@
 //! stops them as kinds, rights and questions come and go.
 
 mod announce;
+mod bodies;
 mod follower;
 mod keeper;
 mod ledger;
 mod link;
+mod record;
 mod roster;
 mod subscription;
 mod surveys;
@@ -18,11 +20,12 @@ use std::time::Duration;
 use futures_util::future::{join_all, join4};
 use kin_core::{Answer, Extractor, Graph, Inquiry, Need, Place, Ref, Right, Str, View};
 use serde_json::Value;
-use tokio::sync::{RwLock, broadcast, mpsc, oneshot, watch};
+use tokio::sync::{RwLock, mpsc, oneshot, watch};
 use tokio::task::JoinSet;
 
 use crate::live::{Detail, batches};
 use crate::{ConnectError, Connection, ManifestError, Progress};
+pub use bodies::Bodies;
 use keeper::{Keeper, Message};
 use ledger::State;
 use link::Link;
@@ -34,8 +37,9 @@ pub use subscription::Changes;
 pub struct Following {
     /// Empty for the whole cluster; `None` for the namespace of the kubeconfig's context.
     pub namespace: Option<Str>,
-    /// Watch every body and keep its facts, instead of fetching bodies when a question needs them.
-    pub facts: bool,
+    pub bodies: Bodies,
+    /// It is wanted only until the first load is done, so a place that can be listed and not watched is no gap.
+    pub is_brief: bool,
     /// The longest that a watch stays open, and how often kinds and rights are looked at again.
     pub period: Duration,
     pub progress: Arc<Progress>,
@@ -46,7 +50,8 @@ impl Default for Following {
     fn default() -> Self {
         Self {
             namespace: Some(Str::default()),
-            facts: false,
+            bodies: Bodies::default(),
+            is_brief: false,
             period: Duration::from_secs(60),
             progress: Arc::default(),
         }
@@ -59,7 +64,6 @@ pub struct Resident {
     link: Arc<Link>,
     state: Arc<RwLock<State>>,
     inbox: mpsc::Sender<Message>,
-    lines: broadcast::WeakSender<subscription::Batch>,
     /// Counts the batches of updates since the first load was done.
     revision: watch::Receiver<Option<u64>>,
     default_namespace: Str,
@@ -80,16 +84,17 @@ impl Resident {
         extractor: Extractor,
         following: Following,
     ) -> Result<Self, ConnectError> {
+        let extractor = if following.bodies == Bodies::Manifests { extractor.keeping_manifests() } else { extractor };
         let link = Arc::new(Link::new(connection, extractor, following.progress.clone()).await?);
         let cluster = link.cluster();
         let state = Arc::new(RwLock::new(State::new(cluster.empty_graph().await?)));
         let mut keeper = Keeper::new(link.clone(), state.clone(), &following);
         keeper.begin().await;
-        let (inbox, lines, revision) = keeper.handles();
+        let (inbox, revision) = keeper.handles();
         let mut task = JoinSet::new();
         task.spawn(keeper.run());
         let default_namespace = cluster.default_namespace().into();
-        Ok(Self { link, state, inbox, lines, revision, default_namespace, _keeper: Arc::new(task) })
+        Ok(Self { link, state, inbox, revision, default_namespace, _keeper: Arc::new(task) })
     }
 
     /// Whether every place has been listed once, or has failed to be.
@@ -110,9 +115,7 @@ impl Resident {
 
     /// The open gaps and `synced`, once the first load is done, and then each change. Nothing is hidden from it.
     pub async fn changes(&self) -> Changes {
-        // The keeper publishes under the write lock, so no line falls between these two.
-        let state = self.state.read().await;
-        Changes::new(state.opening_lines(), self.lines.upgrade().map(|lines| lines.subscribe()))
+        self.state.read().await.subscribe()
     }
 
     /// Asks as kin's own account: again after each batch of needs, as [`Source::ask`](crate::Source::ask) does.

@@ -2,25 +2,22 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use kin_core::{Graph, GroupKind, KindInfo, Place, Reading, Str, kinds};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::Following;
-use super::follower::Follower;
+use super::follower::{Follower, Permission};
 use super::keeper::Message;
 use super::link::Link;
-use crate::live::Detail;
 
 pub(super) struct Roster {
     link: Arc<Link>,
     outbox: mpsc::Sender<Message>,
     /// Empty for all.
     namespace: Str,
-    facts: bool,
-    period: Duration,
+    following: Following,
     posts: HashMap<Place, Post>,
     serial: u64,
     /// Wanted by a question.
@@ -53,8 +50,7 @@ impl Roster {
             namespace: following.namespace.clone().unwrap_or_else(|| link.cluster().default_namespace().into()),
             link,
             outbox,
-            facts: following.facts,
-            period: following.period,
+            following: following.clone(),
             posts: HashMap::new(),
             serial: 0,
             demanded: BTreeSet::new(),
@@ -68,7 +64,8 @@ impl Roster {
     pub(super) fn standing(&self, graph: &Graph) -> Vec<Place> {
         let place = |info: &KindInfo| {
             let changes_the_catalog = [&kinds::DEFINITION, &kinds::API_SERVICE].contains(&&info.kind);
-            if self.namespace.is_empty() || changes_the_catalog {
+            let is_kept_whole = info.holds_lists() || (!info.namespaced && self.following.bodies.is_for_a_file());
+            if self.namespace.is_empty() || changes_the_catalog || is_kept_whole {
                 Some(Place::new(&info.kind, ""))
             } else {
                 info.namespaced.then(|| Place::new(&info.kind, &self.namespace))
@@ -86,7 +83,7 @@ impl Roster {
                 && !(is_covered || self.posts.contains_key(&place) || self.refused.contains(&place))
             {
                 let is_retry = graph.coverage.own_reading(&place) == Some(Reading::Denied);
-                self.start(place, info, consistent, !is_retry);
+                self.start(place, info, consistent || self.link.connection.consistent, !is_retry);
             }
         }
     }
@@ -99,9 +96,11 @@ impl Roster {
             serial: self.serial,
             place: place.clone(),
             info: info.clone(),
-            detail: if self.facts { Detail::Facts } else { Detail::Metadata },
-            period: self.period,
+            detail: self.following.bodies.detail(info),
+            is_brief: self.following.is_brief,
+            period: self.following.period,
             consistent,
+            permission: Permission::Untried,
         };
         let task = tokio::spawn(follower.run());
         self.posts.insert(place, Post { serial: self.serial, api_version: info.api_version(), is_loading, task });

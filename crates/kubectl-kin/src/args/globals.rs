@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use kin_core::Scope;
 use kin_iac::State;
-use kin_source::Connection;
+use kin_source::{Connection, Files, Moment};
 
 use crate::exit::Usage;
 
@@ -24,8 +24,11 @@ pub(crate) struct Globals {
     #[arg(long, global = true, value_name = "PATH")]
     pub(crate) from: Vec<PathBuf>,
     /// The files hold every object of the cluster, so what is not in them does not exist
-    #[arg(long, global = true, requires = "from")]
+    #[arg(long, global = true)]
     pub(crate) complete: bool,
+    /// Read a recording as of this time: 2026-03-02T09:00:00Z, or 10m before its end
+    #[arg(long, global = true, value_name = "TIME", allow_hyphen_values = true)]
+    pub(crate) at: Option<Moment>,
     /// Pulumi or Terraform state, beside the cluster or files; repeatable
     #[arg(long = "state", global = true, value_name = "FILE")]
     pub(crate) states: Vec<PathBuf>,
@@ -73,6 +76,21 @@ impl Globals {
         connection.request_timeout = self.request_timeout;
         connection.consistent = self.consistent;
         connection
+    }
+
+    pub(crate) fn files(&self, paths: Vec<PathBuf>) -> Files {
+        let mut files = Files::new(paths);
+        (files.complete, files.at) = (self.complete, self.at);
+        files
+    }
+
+    /// clap cannot require `--from` for these, because `kin diff` names its files without it.
+    pub(crate) fn check_flags_for_files(&self) -> Result<(), Usage> {
+        let given = [("--complete", self.complete), ("--at", self.at.is_some())];
+        match given.into_iter().find(|(_, is_given)| *is_given && self.from.is_empty()) {
+            Some((flag, _)) => Err(Usage(format!("{flag} is about files: name them with --from"))),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn scope(&self, default_namespace: Option<&str>) -> Scope {

@@ -4,12 +4,14 @@ mod assume;
 mod gates;
 mod globals;
 mod links;
+mod saving;
 mod subjects;
 
 pub(crate) use assume::AssumeArgs;
 pub(crate) use gates::{GateArgs, LeniencyArgs};
 pub(crate) use globals::Globals;
 pub(crate) use links::LinkArgs;
+pub(crate) use saving::SavingArgs;
 pub(crate) use subjects::SubjectArgs;
 
 /// A parser for one of the core's sets of words, which lists them in help and completion.

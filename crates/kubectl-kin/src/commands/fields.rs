@@ -46,8 +46,15 @@ pub(crate) async fn run(mut args: FieldsArgs, globals: &Globals) -> Result<Outco
     if subject.object.is(&kinds::RELEASE) {
         bail!(Usage("a Helm release has no fields: name one of its members, which kin tree lists".into()));
     }
-    let manifest = if subject.record.is_some() { session.source.manifest(&subject.object).await? } else { Value::Null };
-    let question = |view: &View<'_>| Ok(kin_core::fields(view, only_subject(view, &subjects)?, &manifest, &filter)?);
+    let manifest =
+        if subject.record.is_some() { session.source.manifest(&subject.object).await } else { Ok(Value::Null) };
+    let is_left_out = manifest.is_err() && !globals.from.is_empty();
+    let manifest = if is_left_out { Value::Null } else { manifest? };
+    let question = |view: &View<'_>| {
+        let subject = only_subject(view, &subjects)?;
+        let subject = if is_left_out { subject.without_manifest(view) } else { subject };
+        Ok(kin_core::fields(view, subject, &manifest, &filter)?)
+    };
     let answer = session.ask(question).await?;
     let names = Names::new(&session.source.graph().catalog);
     output::print(&answer, args.output, |out| blame::write(out, &answer, &names, args.output == Format::Wide))?;

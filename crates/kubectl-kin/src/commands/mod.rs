@@ -2,6 +2,7 @@
 
 mod audit;
 mod completion;
+mod diff;
 mod fields;
 mod impact;
 mod lint;
@@ -11,7 +12,9 @@ mod plan;
 mod schema;
 mod serve;
 mod show;
+mod snapshot;
 mod tree;
+mod watch;
 mod why;
 
 use anyhow::Result;
@@ -28,6 +31,9 @@ pub(crate) enum Command {
     Why(why::WhyArgs),
     Fields(fields::FieldsArgs),
     Audit(audit::AuditArgs),
+    Watch(watch::WatchArgs),
+    Snapshot(snapshot::SnapshotArgs),
+    Diff(diff::DiffArgs),
     Lint(lint::LintArgs),
     Serve(serve::ServeArgs),
     Mcp(mcp::McpArgs),
@@ -53,6 +59,9 @@ impl Command {
             Self::Plan(args) => plan::run(args, globals).await,
             Self::Why(args) => why::run(args, globals).await,
             Self::Audit(args) => audit::run(args, globals).await,
+            Self::Watch(args) => watch::run(args, globals).await,
+            Self::Snapshot(args) => snapshot::run(args, globals).await,
+            Self::Diff(args) => diff::run(args, globals).await,
             Self::Lint(args) => lint::run(args, globals).await,
             Self::Serve(args) => serve::run(args, globals).await,
             Self::Mcp(args) => mcp::run(args, globals).await,

@@ -20,6 +20,8 @@ const SCHEMAS: &[(&str, Describe)] = &[
     ("fields", schema::<Answer<kin_core::Fields>>),
     ("audit", schema::<Answer<kin_core::Audit>>),
     ("plan", schema::<Answer<kin_core::Plan>>),
+    ("watch", schema::<kin_core::Change>),
+    ("diff", schema::<Answer<kin_core::Diff>>),
     ("lint", schema::<Answer<kin_lint::Lint>>),
 ];
 

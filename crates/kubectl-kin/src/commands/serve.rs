@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use kin_core::{Extractor, Scope};
 use kin_server::{Auth, Backend, Config, ServeError, Server, TlsFiles};
-use kin_source::{Connection, Following, Keep, Resident};
+use kin_source::{Bodies, Connection, Following, Keep, Resident};
 
 use crate::args::{Globals, LinkArgs};
 use crate::exit::{Outcome, Usage};
@@ -115,7 +115,7 @@ impl GraphArgs {
         } else if !globals.states.is_empty() || globals.hub.is_some() {
             bail!(Usage("--state and --hub can be served beside files, but not beside a cluster".into()));
         } else {
-            following.facts = true;
+            following.bodies = Bodies::All;
             let extractor = Extractor::new(links.clone()).examining_writers();
             let resident = Resident::start(connection, extractor, following).await?;
             let scope = globals.scope(Some(resident.default_namespace()));

@@ -1,5 +1,7 @@
+mod watch;
+
 use anyhow::Result;
-use kin_core::{Catalog, GroupKind, Subjects, Tree, TreeOptions, View, Warning};
+use kin_core::{Catalog, GroupKind, Subject, Subjects, Tree, TreeOptions, View, Warning};
 use wildmatch::WildMatch;
 
 use crate::args::{Globals, LinkArgs, SubjectArgs};
@@ -47,6 +49,9 @@ pub(crate) struct TreeArgs {
     /// Take READY and REASON from the first of these conditions that an object has
     #[arg(long, value_delimiter = ',', value_name = "TYPES")]
     condition_types: Vec<String>,
+    /// Keep the tree up to date as the cluster changes, until Ctrl-C
+    #[arg(short, long)]
+    watch: bool,
     #[command(flatten)]
     columns: Columns,
     #[arg(short, long, value_name = "FORMAT", default_value = "text", help = Format::HELP)]
@@ -57,9 +62,12 @@ pub(crate) struct TreeArgs {
 pub(crate) async fn run(args: TreeArgs, globals: &Globals) -> Result<Outcome> {
     let mut subjects = args.subjects.parse(globals)?;
     let options = args.options(&subjects)?;
+    if args.watch {
+        return watch::run(&args, subjects, &options, globals).await;
+    }
     let mut session = Session::open(globals, Wants { links: options.links.clone(), ..Wants::default() }).await?;
     subjects.scope = session.scope.clone();
-    let asked = session.ask(|view| args.ask(view, &subjects, &options)).await?;
+    let asked = session.ask(|view| Ok(args.draw(view, subjects.find(view)?, &options))).await?;
     let ((tree, rows), names) = (&asked.body, Names::new(&session.source.graph().catalog));
     let answer = asked.with(tree);
     output::print(&answer, args.output, |out| match args.output {
@@ -84,8 +92,8 @@ impl TreeArgs {
         Ok(options)
     }
 
-    fn ask(&self, view: &View<'_>, subjects: &Subjects, options: &TreeOptions) -> Result<(Tree, Vec<Row>)> {
-        let mut tree = kin_core::tree(view, subjects.find(view)?, options);
+    fn draw(&self, view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> (Tree, Vec<Row>) {
+        let mut tree = kin_core::tree(view, subjects, options);
         tree.retain(|node| self.shows(view.catalog(), &node.object.kind), !options.forest);
         // A slip here would hide every row, and make the subject look childless.
         for glob in self.resources.iter().filter(|glob| !glob.starts_with('!')) {
@@ -104,7 +112,7 @@ impl TreeArgs {
                 .filter(|row| row.folded == 0)
                 .for_each(|row| tree.nodes[row.node].read_health(view, &self.condition_types));
         }
-        Ok((tree, rows))
+        (tree, rows)
     }
 
     fn shows(&self, catalog: &Catalog, kind: &GroupKind) -> bool {

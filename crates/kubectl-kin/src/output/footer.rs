@@ -16,7 +16,10 @@ pub(crate) fn write<T>(out: &mut dyn Write, answer: &Answer<T>) -> io::Result<()
 pub(crate) fn source<T>(answer: &Answer<T>) -> String {
     let source = &answer.source;
     let objects = match (&source.context, &source.server) {
-        _ if !source.files.is_empty() => Some(some_of(source.files.iter(), 3)),
+        _ if !source.files.is_empty() => {
+            let time = source.observed_at.map(|time| format!(" as of {time:.0}")).unwrap_or_default();
+            Some(some_of(source.files.iter(), 3) + &time)
+        }
         (Some(context), Some(server)) => Some(format!("cluster {context} ({server})")),
         (_, server) => server.as_ref().map(|server| format!("cluster {server}")),
     };

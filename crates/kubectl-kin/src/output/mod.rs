@@ -2,6 +2,7 @@
 
 pub(crate) mod blame;
 pub(crate) mod card;
+pub(crate) mod changes;
 pub(crate) mod diagram;
 pub(crate) mod findings;
 pub(crate) mod footer;
@@ -10,6 +11,7 @@ mod manager;
 pub(crate) mod markdown;
 mod names;
 pub(crate) mod plan;
+pub(crate) mod screen;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod tree;

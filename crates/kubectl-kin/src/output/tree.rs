@@ -24,7 +24,7 @@ pub(crate) struct Columns {
     show_labels: bool,
     /// Print the rows alone; what could not be seen goes to standard error
     #[arg(long)]
-    no_headers: bool,
+    pub(crate) no_headers: bool,
 }
 
 pub(crate) struct Row {

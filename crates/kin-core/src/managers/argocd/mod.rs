@@ -96,6 +96,10 @@ impl Manager for ArgoCd {
         }
     }
 
+    fn decides_verdicts(&self, object: &Object) -> bool {
+        settings::is_config(&object.id)
+    }
+
     fn list_kinds(&self) -> &'static [GroupKind] {
         std::slice::from_ref(&APPLICATION)
     }

@@ -54,6 +54,10 @@ impl Manager for Helm {
         }
     }
 
+    fn decides_verdicts(&self, object: &Object) -> bool {
+        is_record(object) && status(object) != "superseded"
+    }
+
     fn is_manager(&self, object: &Object) -> bool {
         object.id.is(&kinds::RELEASE)
     }

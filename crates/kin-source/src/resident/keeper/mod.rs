@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kin_core::{Change, GapReason, Graph, GroupKind, Place, Reading, Warning, kinds};
-use tokio::sync::{Notify, RwLock, broadcast, mpsc, oneshot, watch};
+use kin_core::{Change, GapReason, Graph, GroupKind, Place, Reading, Ref, Str, Warning, kinds};
+use tokio::sync::{Notify, RwLock, mpsc, oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
@@ -19,14 +19,11 @@ use super::follower::Report;
 use super::ledger::State;
 use super::link::Link;
 use super::roster::Roster;
-use super::subscription::Batch;
 use super::surveys::{Search, discover};
 
 /// How often gaps are announced. Answers have them at once.
 const TICK: Duration = Duration::from_millis(500);
 const INBOX_SIZE: usize = 256;
-/// How far a subscriber may fall behind.
-const MAX_UNREAD_BATCHES: usize = 16_384;
 
 pub(super) enum Message {
     /// From the follower with this serial number.
@@ -43,7 +40,6 @@ pub(super) struct Keeper {
     state: Arc<RwLock<State>>,
     inbox: mpsc::Receiver<Message>,
     outbox: mpsc::Sender<Message>,
-    lines: broadcast::Sender<Batch>,
     revision: watch::Sender<Option<u64>>,
     period: Duration,
     roster: Roster,
@@ -52,6 +48,11 @@ pub(super) struct Keeper {
     waiting: Vec<oneshot::Sender<()>>,
     jobs: JoinSet<()>,
     rediscover: Arc<Notify>,
+    /// CRDs that discovery does not show, by name, and until when each is waited for.
+    promised: HashMap<Str, Instant>,
+    /// Kinds that have left the catalog and still have their places, each with the CRD that would define it.
+    missing: HashMap<GroupKind, Ref>,
+    is_discovery_failing: bool,
     last_search: Search,
     is_searching: bool,
     /// Places whose objects were dropped because the right to list them was lost.
@@ -72,13 +73,15 @@ impl Keeper {
             state,
             inbox,
             outbox,
-            lines: broadcast::Sender::new(MAX_UNREAD_BATCHES),
             revision: watch::Sender::new(None),
             period: following.period,
             is_unsettled: true,
             waiting: Vec::new(),
             jobs: JoinSet::new(),
             rediscover: Arc::default(),
+            promised: HashMap::new(),
+            missing: HashMap::new(),
+            is_discovery_failing: false,
             last_search: Search::default(),
             is_searching: false,
             lost: BTreeSet::new(),
@@ -88,10 +91,8 @@ impl Keeper {
         }
     }
 
-    pub(super) fn handles(
-        &self,
-    ) -> (mpsc::Sender<Message>, broadcast::WeakSender<Batch>, watch::Receiver<Option<u64>>) {
-        (self.outbox.clone(), self.lines.downgrade(), self.revision.subscribe())
+    pub(super) fn handles(&self) -> (mpsc::Sender<Message>, watch::Receiver<Option<u64>>) {
+        (self.outbox.clone(), self.revision.subscribe())
     }
 
     /// Starts the first load, before any question can be asked.
@@ -108,12 +109,13 @@ impl Keeper {
         loop {
             let _ = timeout_at(next_tick, self.inbox.recv_many(&mut messages, INBOX_SIZE)).await;
             let mut state = self.state.clone().write_owned().await;
-            // A recording is read in order, so its times must not follow the clock backwards.
-            state.now = state.now.max(Timestamp::now());
+            state.read_clock();
             messages.drain(..).for_each(|message| self.handle(&mut state, message));
             if Instant::now() >= next_period {
                 next_period = Instant::now() + self.period;
                 self.retry_refusals(&mut state);
+                let now = state.now;
+                state.recorder.iter_mut().for_each(|recorder| recorder.bookmark(now));
             }
             if self.is_unsettled {
                 self.settle(&mut state);
@@ -130,7 +132,7 @@ impl Keeper {
         self.is_unsettled |= !matches!(message, Message::Report(_, _, Report::Events(_)));
         match message {
             Message::Report(place, serial, report) => self.take_report(state, place, serial, report),
-            Message::Discovered(found) => self.take_catalog(state, found),
+            Message::Discovered(found) => self.take_discovery(state, found),
             Message::Usable(places) => (self.roster.usable, self.is_searching) = (places, false),
             Message::Demand(places, done) => {
                 self.roster.demanded.extend(places);
@@ -197,16 +199,22 @@ impl Keeper {
     fn tick(&mut self, state: &mut State) {
         while self.jobs.try_join_next().is_some() {}
         state.graph.origin.observed_at = Timestamp::from_second(state.now.as_second()).ok();
+        if !self.promised.is_empty() {
+            self.rediscover.notify_one();
+        }
+        self.note_unheard_kinds(state);
+        if !state.graph.warnings.is_empty()
+            && !state.graph.coverage.all().values().any(|r| matches!(r, Reading::Failed(_)))
+        {
+            state.graph.warnings.retain(|warning| warning.code != "list_failed");
+        }
         if state.is_synced {
             announce(state, &self.lost);
         }
     }
 
     fn publish(&mut self, state: &mut State) {
-        if !state.lines.is_empty() {
-            // There need not be a subscriber.
-            let _ = self.lines.send(std::mem::take(&mut state.lines).into());
-        }
+        state.publish();
         if std::mem::take(&mut state.is_touched) && state.is_synced {
             self.revision.send_modify(|revision| *revision.get_or_insert(0) += 1);
         }

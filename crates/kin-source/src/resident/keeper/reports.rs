@@ -19,10 +19,19 @@ impl Keeper {
         }
         self.is_unsettled |= place.kind == kinds::NAMESPACE;
         match report {
-            Report::Listed(objects, reading) => self.take_list(state, place, objects, reading),
+            Report::Listed(page, reading) => {
+                state.manifests.extend(page.manifests);
+                self.take_list(state, place, page.objects, reading);
+            }
             Report::Events(events) => events.into_iter().for_each(|event| match event {
-                Event::Put(object) => state.apply(Update::Put(object)),
-                Event::Delete(object) => state.apply(Update::Delete(object.id)),
+                Event::Put(object, manifest) => {
+                    if object.id.is(&kinds::DEFINITION) {
+                        self.expect_kind(state, &object.id);
+                    }
+                    state.manifests.extend(manifest.map(|manifest| (object.id.clone(), manifest)));
+                    state.apply(Update::Put(object));
+                }
+                Event::Delete(id) => state.apply(Update::Delete(id)),
             }),
             Report::CaughtUp => state.cover(&place, Some(Reading::Listed)),
             Report::Failed(reason, failure) => self.take_failure(state, &place, reason, &failure),
@@ -44,11 +53,14 @@ impl Keeper {
             // A new list hides what came and went meanwhile, so its gap is told however short it was.
             announce(state, &self.lost);
         }
-        let updates = state.graph.updates_to(&place, objects);
-        let news: Vec<_> =
-            updates.iter().map(|update| !matches!(update, Update::Put(o) if !self.is_news(&place, o))).collect();
-        for (update, is_news) in updates.into_iter().zip(news) {
-            if is_news { state.apply(update) } else { state.apply_quietly(update) }
+        for update in state.graph.updates_to(&place, objects) {
+            if let Update::Put(object) = &update
+                && object.id.is(&kinds::DEFINITION)
+            {
+                self.expect_kind(state, &object.id);
+            }
+            let is_old = matches!(&update, Update::Put(object) if !self.is_news(&place, object));
+            state.commit(update, !is_old);
         }
         state.cover(&place, Some(reading));
         if place.namespace.is_empty() {

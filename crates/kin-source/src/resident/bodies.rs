@@ -1,0 +1,37 @@
+//! How much of each kind a resident graph reads.
+
+use kin_core::KindInfo;
+
+use crate::live::Detail;
+
+/// The bodies that are watched. A question fetches any other that it needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bodies {
+    /// Those that hold a manager's list.
+    #[default]
+    Managers,
+    /// Also those that have a health.
+    Health,
+    /// All, as a snapshot needs.
+    All,
+    /// All, and each manifest is masked and kept for a snapshot or a recording.
+    Manifests,
+}
+
+impl Bodies {
+    pub(super) fn detail(self, info: &KindInfo) -> Detail {
+        match self {
+            Self::Manifests => Detail::Manifest,
+            Self::All => Detail::Facts,
+            Self::Health if info.has_health() => Detail::Facts,
+            _ if info.holds_lists() => Detail::Facts,
+            _ => Detail::Metadata,
+        }
+    }
+
+    /// A file cannot go back to the cluster for an owner or a volume that turns out to matter.
+    pub(super) fn is_for_a_file(self) -> bool {
+        matches!(self, Self::All | Self::Manifests)
+    }
+}

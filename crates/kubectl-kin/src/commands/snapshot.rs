@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use kin_source::Keep;
+
+use crate::args::{Globals, SavingArgs};
+use crate::exit::{Outcome, Usage};
+use crate::resident::{follow, look_around};
+use crate::session::{Session, Wants};
+
+/// Save a namespace, a cluster or a dump in one file, which --from reads back
+///
+/// The file holds the facts that kin's answers need, and no manifests unless you ask for them.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  kin snapshot -A prod.jsonl.gz\n  kin tree deploy/web -n shop --from prod.jsonl.gz"
+)]
+pub(crate) struct SnapshotArgs {
+    /// The file to write, compressed if its name ends in .gz, or `-`
+    file: PathBuf,
+    #[command(flatten)]
+    saving: SavingArgs,
+}
+
+pub(crate) async fn run(SnapshotArgs { file, saving }: SnapshotArgs, globals: &Globals) -> Result<Outcome> {
+    if !globals.states.is_empty() || globals.hub.is_some() {
+        bail!(Usage("a snapshot holds one cluster: give --state or --hub beside it when you read it".into()));
+    }
+    let (destination, links) = (saving.destination(&file)?, saving.links.load()?);
+    let (written, scope, seen) = if globals.from.is_empty() {
+        let (resident, scope) = follow(globals, saving.watched_bodies(), links.clone(), true).await?;
+        let seen = resident.ask(|view| look_around(view, &scope, &links)).await?;
+        (resident.snapshot(&destination).await?, scope, seen)
+    } else {
+        let keep = saving.bodies.then(|| -> Keep { Box::new(|_| true) });
+        let mut session = Session::open(globals, Wants { links: links.clone(), keep, ..Wants::default() }).await?;
+        let scope = session.scope.clone();
+        let written = session.source.snapshot(&destination, scope.namespace(), &links)?;
+        let seen = session.ask(|view| look_around(view, &scope, &links)).await?;
+        (written, scope, seen)
+    };
+    saving.describe("Wrote", &file, &written, &scope, &seen);
+    Ok(Outcome::Answered)
+}

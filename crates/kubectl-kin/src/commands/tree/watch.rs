@@ -1,0 +1,101 @@
+//! `kin tree --watch`: draws the tree again whenever the cluster changes it.
+
+use std::io::{self, ErrorKind, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use kin_core::{Answer, Object, Subject, Subjects, Tree, TreeOptions, View};
+use kin_source::{Bodies, Resident};
+
+use super::TreeArgs;
+use crate::args::Globals;
+use crate::exit::{Outcome, Usage};
+use crate::output::screen::Screen;
+use crate::output::style::{CAUTION, paint};
+use crate::output::tree::Row;
+use crate::output::{self, Format, Names, footer};
+use crate::resident::{follow, interruption};
+
+const BETWEEN_FRAMES: Duration = Duration::from_millis(200);
+/// A frame is also drawn when nothing has changed, since the cluster may have stopped answering.
+const LONGEST_BETWEEN_FRAMES: Duration = Duration::from_secs(10);
+
+pub(super) async fn run(
+    args: &TreeArgs,
+    mut subjects: Subjects,
+    options: &TreeOptions,
+    globals: &Globals,
+) -> Result<Outcome> {
+    if !globals.from.is_empty() {
+        bail!(Usage("--watch follows a cluster; kin watch --from replays a recording".into()));
+    } else if !matches!(args.output, Format::Text | Format::Wide | Format::Json) {
+        bail!(Usage("--watch writes text, wide or json".into()));
+    }
+    let (resident, scope) = follow(globals, Bodies::Health, options.links.clone(), false).await?;
+    subjects.scope = scope;
+    let interrupted = interruption()?;
+    let drawn = tokio::select! {
+        drawn = keep_drawing(args, &resident, &subjects, options) => drawn,
+        () = interrupted => Ok(()),
+    };
+    match drawn {
+        Err(error) if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != ErrorKind::BrokenPipe) => Err(error),
+        _ => Ok(Outcome::Answered),
+    }
+}
+
+async fn keep_drawing(args: &TreeArgs, resident: &Resident, subjects: &Subjects, options: &TreeOptions) -> Result<()> {
+    let (mut revision, mut screen) = (resident.revision(), Screen::default());
+    let (mut shown, mut last_state) = (Vec::new(), String::new());
+    loop {
+        revision.mark_unchanged();
+        let asked = resident.ask(|view| ask(args, view, subjects, options, &shown)).await?;
+        let (tree, rows) = &asked.body;
+        shown = tree.nodes.iter().filter_map(|node| node.record.clone()).collect();
+        let answer = asked.with(tree);
+        // Ages tick on a terminal. Elsewhere only a change is worth another frame.
+        let state = serde_json::to_string(&(tree, &answer.gaps, &answer.denied))?;
+        let is_news = std::mem::replace(&mut last_state, state) != last_state;
+        if is_news && args.output == Format::Json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(&answer)?)?;
+        } else if args.output != Format::Json && (is_news || screen.is_in_place()) {
+            let names = resident.read(|graph| Names::new(&graph.catalog)).await;
+            screen.draw(frame(args, &answer, rows, &names)?)?;
+        }
+        tokio::time::sleep(BETWEEN_FRAMES).await;
+        let _ = tokio::time::timeout(LONGEST_BETWEEN_FRAMES, revision.changed()).await;
+    }
+}
+
+/// Once a subject is gone, what is left of its last tree stays in sight until that is gone too.
+fn ask(
+    args: &TreeArgs,
+    view: &View<'_>,
+    subjects: &Subjects,
+    options: &TreeOptions,
+    shown: &[Arc<Object>],
+) -> Result<(Tree, Vec<Row>)> {
+    let (mut found, mut options) = (subjects.find(view)?, options.clone());
+    if !(options.up || options.uses || options.used_by) && found.iter().any(|subject| subject.record.is_none()) {
+        let remains = shown.iter().filter_map(|old| view.get(&old.id).found().filter(|now| now.uid == old.uid));
+        found.extend(remains.map(Subject::present));
+        options.forest = true;
+    }
+    Ok(args.draw(view, found, &options))
+}
+
+fn frame(args: &TreeArgs, answer: &Answer<&Tree>, rows: &[Row], names: &Names) -> io::Result<String> {
+    let mut out = Vec::new();
+    // Standard error would break into the frame.
+    let mut notes: Vec<String> = answer.body.unresolved.iter().filter_map(Subject::complaint).collect();
+    notes.extend(answer.warnings.iter().map(|warning| warning.message.clone()));
+    let mut answer = answer.with(answer.body);
+    if args.columns.no_headers {
+        notes.extend(footer::blind_spots(&answer));
+        (answer.gaps, answer.denied) = Default::default();
+    }
+    output::tree::write(&mut out, &answer, rows, names, &args.columns, args.output == Format::Wide)?;
+    notes.iter().try_for_each(|note| writeln!(out, "{}", paint(CAUTION, note)))?;
+    Ok(String::from_utf8_lossy(&out).trim_start_matches('\n').into())
+}

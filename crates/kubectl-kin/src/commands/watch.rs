@@ -1,0 +1,133 @@
+use std::io::{self, ErrorKind};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use kin_core::{Change, Extractor, Family, GapReason, Graph, Inquiry, Subject, SubjectState, Subjects, View};
+use kin_source::{Bodies, Changes, Resident};
+
+use crate::args::{Globals, SavingArgs, SubjectArgs};
+use crate::exit::{Outcome, Usage};
+use crate::output::changes::Lines;
+use crate::output::{self, Format, complain, footer};
+use crate::resident::{follow, interruption, look_around};
+
+/// Print changes in ownership as they happen, and record them
+///
+/// With a subject, only the changes of that object and of what is below it. With --from, replay a recording.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  kin watch deploy/web -n shop\n  kin watch -A --record night.jsonl.gz\n  \
+    kin watch --from night.jsonl.gz -o json")]
+pub(crate) struct WatchArgs {
+    #[command(flatten)]
+    subjects: SubjectArgs,
+    /// Write the state and every later change to this file, compressed if its name ends in .gz
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    saving: SavingArgs,
+    #[arg(short, long, value_name = "FORMAT", default_value = "text", help = Format::HELP)]
+    #[arg(value_parser = Format::among(&[Format::Text, Format::Json]))]
+    output: Format,
+}
+
+pub(crate) async fn run(args: WatchArgs, globals: &Globals) -> Result<Outcome> {
+    let mut subjects = args.subjects.parse(globals)?;
+    args.check(globals)?;
+    if !globals.from.is_empty() {
+        subjects.scope = globals.scope(None);
+        return replay(&subjects, args.output, globals);
+    }
+    let destination = args.record.as_deref().map(|path| args.saving.destination(path)).transpose()?;
+    let (bodies, links) = match destination {
+        Some(_) => (args.saving.watched_bodies(), args.saving.links.load()?),
+        None => (Bodies::Managers, Arc::default()),
+    };
+    let (resident, scope) = follow(globals, bodies, links.clone(), false).await?;
+    subjects.scope = scope.clone();
+    let seen = resident.ask(|view| look_around(view, &scope, &links)).await?;
+    let interrupted = interruption()?;
+    // The family is found after subscribing, so that nothing joins it unheard.
+    let mut changes = resident.changes().await;
+    let found = resident.ask(|view| Family::find(view, &subjects)).await?;
+    let hopeless: Vec<_> = found.body.1.iter().filter(|subject| !can_be_awaited(subject)).collect();
+    if !hopeless.is_empty() {
+        return Ok(output::report_missing(&found, hopeless.into_iter()));
+    }
+    found.body.1.iter().filter_map(Subject::complaint).for_each(|why| complain("note", &format!("{why}; waiting")));
+    if let Some((destination, path)) = destination.zip(args.record) {
+        let written;
+        (written, changes) = resident.record(&destination).await?;
+        args.saving.describe("Recording to", &path, &written, &scope, &seen);
+    } else {
+        seen.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+        footer::blind_spots(&seen).inspect(|line| complain("warning", line));
+    }
+    let (mut family, mut lines) = (found.body.0, Lines::new(args.output, scope.namespace()));
+    let printed = tokio::select! {
+        printed = print(&resident, &mut changes, &mut family, &mut lines) => printed,
+        () = interrupted => Ok(()),
+    };
+    resident.stop_recording().await?;
+    // What was recorded just before the end is still printed.
+    ended(if printed.is_ok() { print(&resident, &mut changes, &mut family, &mut lines).await } else { printed })
+}
+
+impl WatchArgs {
+    fn check(&self, globals: &Globals) -> Result<()> {
+        let fault = match &self.record {
+            None if self.saving.is_given() => "--bodies, --force and --links belong to --record",
+            Some(_) if !globals.from.is_empty() => "--record needs a cluster; kin snapshot saves files",
+            Some(path) if path == Path::new("-") => "standard output carries the changes: record to a file",
+            _ => return Ok(()),
+        };
+        bail!(Usage(fault.into()))
+    }
+}
+
+fn can_be_awaited(subject: &Subject) -> bool {
+    let is_lasting = |reason| matches!(reason, GapReason::KindUnknown | GapReason::KindNotWatchable);
+    !matches!(subject.state, SubjectState::Denied | SubjectState::Excluded)
+        && !subject.gap.as_ref().is_some_and(|gap| is_lasting(gap.reason))
+}
+
+async fn print(resident: &Resident, changes: &mut Changes, family: &mut Family, lines: &mut Lines) -> io::Result<()> {
+    while let Some(batch) = changes.next().await {
+        resident.read(|graph| lines.add(&graph.catalog, &family.sift(graph, &batch))).await;
+        lines.flush()?;
+    }
+    Ok(())
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn ended(printed: io::Result<()>) -> Result<Outcome> {
+    match printed {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Outcome::Answered),
+    }
+}
+
+fn replay(subjects: &Subjects, format: Format, globals: &Globals) -> Result<Outcome> {
+    let (mut family, mut lines) = (None, Lines::new(format, subjects.scope.namespace()));
+    let mut hear = |graph: &Graph, changes: &[Change]| -> Result<ControlFlow<()>> {
+        let family = match &mut family {
+            Some(family) => family,
+            None => family.insert(Family::find(&View::new(graph, &Inquiry::default()), subjects)?.0),
+        };
+        lines.add(&graph.catalog, &family.sift(graph, changes));
+        match lines.flush() {
+            Ok(()) => Ok(ControlFlow::Continue(())),
+            failed => ended(failed).map(|_| ControlFlow::Break(())),
+        }
+    };
+    let mut outcome = Ok(Outcome::Answered);
+    let last = globals.files(globals.from.clone()).replay(&Extractor::new(Arc::default()), |graph, changes| {
+        hear(graph, changes).unwrap_or_else(|error| {
+            outcome = Err(error);
+            ControlFlow::Break(())
+        })
+    })?;
+    last.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+    outcome
+}

@@ -1,0 +1,73 @@
+//! Starts a resident graph for the commands that follow a cluster, and ends them on a signal.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use kin_core::{Extractor, Links, Scope, Subjects, TreeOptions, View};
+use kin_source::{Bodies, Following, Resident};
+
+use crate::args::Globals;
+use crate::exit::Usage;
+use crate::session::with_bar;
+
+/// Returns once the first load is done.
+pub(crate) async fn follow(
+    globals: &Globals,
+    bodies: Bodies,
+    links: Arc<Links>,
+    is_brief: bool,
+) -> Result<(Resident, Scope)> {
+    globals.check_flags_for_files()?;
+    if globals.offline || !globals.states.is_empty() || globals.hub.is_some() {
+        bail!(Usage("this command follows a cluster, and takes no --offline, --state or --hub".into()));
+    }
+    let (mut following, mut connection) = (Following::default(), globals.connection());
+    following.bodies = bodies;
+    following.is_brief = is_brief;
+    following.namespace = match globals.scope(None) {
+        Scope::Unstated => None,
+        scope => Some(scope.namespace().into()),
+    };
+    following.period = connection
+        .request_timeout
+        .filter(|limit| !limit.is_zero())
+        .map_or(following.period, |limit| limit.clamp(std::time::Duration::from_secs(2), following.period));
+    connection.consistent |= is_brief;
+    let progress = following.progress.clone();
+    let load = async {
+        let resident = Resident::start(&connection, Extractor::new(links), following).await?;
+        resident.synced().await;
+        let scope = globals.scope(Some(resident.default_namespace()));
+        Ok((resident, scope))
+    };
+    with_bar(&progress, load).await
+}
+
+/// Reads all that questions about the scope read outside it. Its answer says what a file will lack.
+pub(crate) fn look_around(view: &View<'_>, scope: &Scope, links: &Arc<Links>) -> Result<()> {
+    let subjects = Subjects::parse(&[], scope.clone(), None)?.find(view)?;
+    if !scope.namespace().is_empty() {
+        let mut options = TreeOptions::default();
+        (options.uses, options.used_by, options.forest, options.links) = (true, true, true, links.clone());
+        kin_core::tree(view, subjects.clone(), &options);
+        kin_core::show(view, subjects);
+    }
+    Ok(())
+}
+
+/// Resolves on Ctrl-C, or when the system asks kin to end. The signals are caught from the call on.
+#[cfg(unix)]
+pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    })
+}
+
+#[cfg(windows)]
+pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or(()) })
+}
