@@ -31,6 +31,8 @@ impl Files {
             (&mut text).take(64).read_to_end(&mut head)?;
             if is_recording(&head) {
                 Ok(Player::new(extractor, None).play(head.chain(text), self.at, Some(&mut hear))?.0)
+            } else if head.is_empty() {
+                refuse("it is empty; did the command that writes it fail?")
             } else if self.at.is_some() {
                 refuse(super::NO_TIMES)
             } else {
