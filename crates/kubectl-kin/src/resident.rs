@@ -33,9 +33,12 @@ pub(crate) async fn follow(
         .filter(|limit| !limit.is_zero())
         .map_or(following.period, |limit| limit.clamp(std::time::Duration::from_secs(2), following.period));
     connection.consistent |= is_brief;
+    // What is saved must answer an audit as the cluster would.
+    let is_saved = matches!(bodies, Bodies::All | Bodies::Manifests);
+    let extractor = if is_saved { Extractor::new(links).examining_writers() } else { Extractor::new(links) };
     let progress = following.progress.clone();
     let load = async {
-        let resident = Resident::start(&connection, Extractor::new(links), following).await?;
+        let resident = Resident::start(&connection, extractor, following).await?;
         resident.synced().await;
         let scope = globals.scope(Some(resident.default_namespace()));
         Ok((resident, scope))

@@ -33,7 +33,9 @@ pub(crate) async fn run(SnapshotArgs { file, saving }: SnapshotArgs, globals: &G
         (resident.snapshot(&destination).await?, scope, seen)
     } else {
         let keep = saving.bodies.then(|| -> Keep { Box::new(|_| true) });
-        let mut session = Session::open(globals, Wants { links: links.clone(), keep, ..Wants::default() }).await?;
+        let mut session =
+            Session::open(globals, Wants { links: links.clone(), keep, examines_writers: true, ..Wants::default() })
+                .await?;
         let scope = session.scope.clone();
         let written = session.source.snapshot(&destination, scope.namespace(), &links)?;
         let seen = session.ask(|view| look_around(view, &scope, &links)).await?;

@@ -6,7 +6,7 @@ use kin_testbed::{ALL_CONTROLLERS, Build, Cluster, READ, User, rule, until};
 use serde_json::{Value, json};
 
 use crate::fields::{apply, autoscaler, kubectl_apply};
-use crate::support::{Run, command, kin_at, kin_on, label, run};
+use crate::support::{Run, command, kin, kin_at, kin_on, label, run};
 
 const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
@@ -182,6 +182,15 @@ fn the_gate_goes_by_severity_and_exceptions() {
     fs::write(&reviewed, "cm/own -n a\nrelease/reviewed -n a\n").unwrap();
     assert_eq!(status(&format!("--fail-on info --except {}", reviewed.path().display())), 0);
     assert_eq!(status("-n typo --fail-on info"), 1, "an empty audit of the wrong namespace must not pass");
+}
+
+#[test]
+fn a_snapshot_keeps_the_contests_of_its_source() {
+    let source = "--from examples/audit.yaml --complete";
+    let snapshot = kin(&format!("snapshot -A - {source}")).stdout;
+    let saved = run(&mut command("audit -o json --from -"), snapshot.as_bytes());
+    assert_eq!(found(&saved), found(&kin(&format!("audit -o json {source}"))));
+    assert!(found(&saved).contains(&"warning contested_field Deployment/api".into()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A Secret's value reaches no output or error of any command, in any format.
+//! A Secret's value reaches no output, error or stored file of any command, in any format.
 
 mod planted;
 mod servers;
@@ -25,6 +25,9 @@ const OF_OBJECTS: &[&str] = &[
     "audit -n default --all",
     "lint",
     "plan -f manifests.json -n default --prune release/app --all",
+    "snapshot -n default --force saved.jsonl",
+    "snapshot -n default --force --bodies bodies.jsonl.gz",
+    "diff saved.jsonl -n default",
 ];
 const OF_FILES: &[&str] = &[
     "show --offline -A --state stack.json --state terraform.tfstate",
@@ -34,6 +37,8 @@ const OF_FILES: &[&str] = &[
     "plan --offline --state stack.json -f preview.json --all",
     "plan --offline -f tfplan.json --all",
     "lint dump.json",
+    "fields EACH --from bodies.jsonl.gz",
+    "watch --from bodies.jsonl.gz",
 ];
 /// Each way to hand kin a file, of which `BROKEN` is a faulty one.
 const OF_BROKEN_FILES: &[&str] = &[
@@ -77,6 +82,7 @@ fn no_value_leaves_files() {
             ask(folder.path(), &question.replace("BROKEN", name));
         }
     }
+    assert_no_file_holds_it(folder.path());
 }
 
 #[test]
@@ -88,6 +94,7 @@ fn no_value_leaves_a_cluster() {
     }
     fs::copy(cluster.kubeconfig(User::Admin), folder.path().join("kubeconfig")).unwrap();
     ask_all(folder.path(), OF_OBJECTS, "--kubeconfig kubeconfig");
+    assert_no_file_holds_it(folder.path());
 }
 
 fn planted_folder() -> TempDir {
@@ -124,6 +131,12 @@ fn formats_of(command: &str) -> Vec<String> {
     let Some((_, option)) = help.split_once("--output <FORMAT>") else { return vec![String::new()] };
     let (formats, _) = option.split_once("[possible values: ").unwrap().1.split_once(']').unwrap();
     formats.split(", ").map(|format| format!("-o {format}")).collect()
+}
+
+fn assert_no_file_holds_it(folder: &Path) {
+    for stored in ["saved.jsonl", "bodies.jsonl.gz"] {
+        assert!(!planted::is_in(&fs::read(folder.join(stored)).unwrap()), "{stored} holds the value");
+    }
 }
 
 fn first_word(line: &str) -> &str {
