@@ -11,6 +11,7 @@ use kin_source::{Bodies, Connection, Following, Keep, Resident};
 
 use crate::args::{Globals, LinkArgs};
 use crate::exit::{Outcome, Usage};
+use crate::resident::interruption;
 use crate::session::{Session, Wants};
 
 /// Serve a page and an HTTP API over the live graph, or over files
@@ -115,6 +116,7 @@ impl GraphArgs {
         } else if !globals.states.is_empty() || globals.hub.is_some() {
             bail!(Usage("--state and --hub can be served beside files, but not beside a cluster".into()));
         } else {
+            globals.check_flags_for_files()?;
             following.bodies = Bodies::All;
             let extractor = Extractor::new(links.clone()).examining_writers();
             let resident = Resident::start(connection, extractor, following).await?;
@@ -134,21 +136,4 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let on_loopback = text.strip_prefix("localhost:").unwrap_or(text).parse().map(|port| (Ipv4Addr::LOCALHOST, port));
     let address = on_loopback.map(SocketAddr::from).or_else(|_| text.parse());
     address.map_err(|_| "expected a port, or an address with one, such as 127.0.0.1:7467 or [::]:8443")
-}
-
-/// Ends at Ctrl-C, or when Kubernetes stops the Pod. It listens from the moment that it is made.
-#[cfg(unix)]
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    })
-}
-
-#[cfg(windows)]
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or(()) })
 }
