@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Rule, SelectorForm};
-use crate::GroupKind;
 use crate::extract::segments;
+use crate::{Catalog, GroupKind};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -112,9 +112,15 @@ fn path_segments(path: &str) -> Vec<String> {
 }
 
 fn kind(text: &str) -> Result<GroupKind, String> {
-    if text.starts_with(|letter: char| letter.is_ascii_uppercase()) && !text.contains('/') {
-        Ok(GroupKind::from_dotted(text))
-    } else {
-        Err(format!("{text:?} is not a kind: write it as Secret, or with its group as Deployment.apps"))
+    if !text.starts_with(|letter: char| letter.is_ascii_uppercase()) || text.contains('/') {
+        return Err(format!("{text:?} is not a kind: write it as Secret, or with its group as Deployment.apps"));
     }
+    let kind = GroupKind::from_dotted(text);
+    // The group of a custom kind has a dot. Any other that Kubernetes lacks would match nothing, in silence.
+    if kind.group.contains('.') || Catalog::is_builtin(&kind) {
+        return Ok(kind);
+    }
+    let namesake = Catalog::builtin().iter().find(|info| info.kind.kind == kind.kind).map(|info| info.kind.to_string());
+    let example = namesake.unwrap_or_else(|| format!("{}.example.io", kind.kind));
+    Err(format!("there is no kind {text:?}: write it with its whole group, as {example}"))
 }
