@@ -7,8 +7,10 @@ use hashbrown::HashSet;
 use crate::managers::MANAGERS;
 use crate::{GroupKind, Str};
 
+pub(crate) const BACKOFF_LIMIT: &str = "spec.backoffLimit";
 pub(crate) const CLUSTER_IPS: &str = "spec.clusterIPs";
 pub(crate) const NODE_NAME: &str = "spec.nodeName";
+pub(crate) const PAUSED: &str = "spec.paused";
 pub(crate) const PHASE: &str = "status.phase";
 pub(crate) const REPLICAS: &str = "spec.replicas";
 pub(crate) const SECRET_TYPE: &str = "type";
@@ -21,6 +23,7 @@ pub(crate) const CLAIM_NAME: &str = "spec.claimRef.name";
 pub(crate) const CLAIM_UID: &str = "spec.claimRef.uid";
 pub(crate) const CAPACITY: &str = "spec.capacity.storage";
 pub(crate) const POD_CLAIMS: &str = "spec.volumes.persistentVolumeClaim.claimName";
+pub(crate) const SNAPSHOT_CONTENT: &str = "status.boundVolumeSnapshotContentName";
 
 pub(crate) const DELETION_POLICY: &str = "spec.deletionPolicy";
 pub(crate) const MANAGEMENT_POLICIES: &str = "spec.managementPolicies";
@@ -31,6 +34,7 @@ pub(crate) const CONVERSION_SERVICE: &str = "spec.conversion.webhook.clientConfi
 pub(crate) const CONDITION_MESSAGES: &str = "status.conditions.message";
 
 pub(crate) const SERVICE_ACCOUNT_MARK: &str = "kubernetes.io/service-account.name";
+pub(crate) const AUTO_UPDATE_MARK: &str = "apf.kubernetes.io/autoupdate-spec";
 pub(crate) const REVISION_MARK: &str = "deployment.kubernetes.io/revision";
 
 /// The key under which a terminating object keeps the field manager that added a finalizer.
@@ -46,7 +50,10 @@ const BY_KIND: &[(&str, &str, &[&str])] = &[
     ("", "Namespace", &[SPEC_FINALIZERS, CONDITION_MESSAGES]),
     ("", "Secret", &[SECRET_TYPE]),
     ("", "Service", &[CLUSTER_IPS]),
+    ("apps", "Deployment", &[PAUSED]),
     ("apps", "ReplicaSet", &[REPLICAS]),
+    ("batch", "Job", &[BACKOFF_LIMIT]),
+    ("snapshot.storage.k8s.io", "VolumeSnapshot", &[SNAPSHOT_CONTENT]),
     ("apiextensions.k8s.io", "CustomResourceDefinition", &[CONVERSION_NAMESPACE, CONVERSION_SERVICE]),
 ];
 
@@ -66,7 +73,7 @@ pub(super) fn all_paths() -> impl Iterator<Item = &'static str> {
 pub fn is_mark(annotation: &str) -> bool {
     static MARKS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
         let of_managers = MANAGERS.iter().flat_map(|manager| manager.marks()).copied();
-        of_managers.chain([SERVICE_ACCOUNT_MARK, REVISION_MARK]).collect()
+        of_managers.chain([SERVICE_ACCOUNT_MARK, AUTO_UPDATE_MARK, REVISION_MARK]).collect()
     });
     MARKS.contains(annotation)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::mechanism::Context;
 use super::mechanisms::{has_finished, is_scaled_to_zero};
@@ -12,8 +12,10 @@ use crate::links::{Follower, Use};
 use crate::{Links, Object, Ref, Str, kinds};
 
 pub(super) fn find(context: &Context<'_>, links: &Links, effects: &[Effect]) -> Vec<Break> {
-    let leaving: HashSet<&Ref> = effects.iter().filter(|e| e.surely_goes()).map(|effect| &effect.object).collect();
-    let lost: HashMap<&Ref, &Effect> = effects.iter().filter(|e| is_lost(e)).map(|e| (&e.object, e)).collect();
+    let is_leaving = |effect: &&Effect| effect.surely_goes() && !returns_as_it_was(effect);
+    let leaving: HashSet<&Ref> = effects.iter().filter(is_leaving).map(|effect| &effect.object).collect();
+    let lost: HashSet<&Ref> = effects.iter().filter(|e| is_lost(e)).map(|effect| &effect.object).collect();
+    let remains = |selected: Arc<Object>| !lost.contains(&selected.id) && is_at_work(context, &selected);
     let stays = |user: &Object| !leaving.contains(&user.id);
     let mut finder =
         Finder { context, follower: Follower::new(context.view, links).among(&stays), found: BTreeMap::new() };
@@ -24,8 +26,9 @@ pub(super) fn find(context: &Context<'_>, links: &Links, effects: &[Effect]) -> 
                 continue;
             } else if link.selector.is_none() {
                 finder.add(user, &link, &effect.object);
-            } else if selectors_seen.insert((user.id.clone(), link.clone()))
-                && finder.follower.targets(&link).iter().all(|(id, _)| lost.contains_key(id))
+            } else if is_at_work(context, &effect.record)
+                && selectors_seen.insert((user.id.clone(), link.clone()))
+                && !finder.follower.targets(&link).into_iter().filter_map(|(_, found)| found.found()).any(remains)
             {
                 finder.add_emptied(user, &link, &effect.object);
             }
@@ -37,6 +40,18 @@ pub(super) fn find(context: &Context<'_>, links: &Links, effects: &[Effect]) -> 
 /// A claim that comes back is an empty one.
 fn is_lost(effect: &Effect) -> bool {
     effect.fate.may_go() && (!effect.surely_returns() || effect.object.is(&kinds::CLAIM))
+}
+
+/// A manager applies the same manifest again, with the same needs. Kubernetes makes its own afresh.
+fn returns_as_it_was(effect: &Effect) -> bool {
+    let is_placed_anew = [&kinds::POD, &kinds::CLAIM, &kinds::VOLUME].contains(&&effect.object.kind);
+    let is_made_blank = effect.object.is(&kinds::SERVICE_ACCOUNT) && effect.object.name == "default";
+    effect.recreated_by.is_some() && effect.record.owners.is_empty() && !is_placed_anew && !is_made_blank
+}
+
+/// A Pod that has finished, or is terminating already, serves nobody that selects it.
+fn is_at_work(context: &Context<'_>, selected: &Object) -> bool {
+    selected.deleted.is_none() && !is_idle(context, selected)
 }
 
 pub(crate) fn is_idle(context: &Context<'_>, user: &Object) -> bool {

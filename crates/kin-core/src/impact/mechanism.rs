@@ -10,6 +10,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::{By, Cascade, MechanismKind};
+use crate::view::Area;
 use crate::{GroupKind, Object, Place, Ref, Str, View, Warning};
 
 pub(crate) trait Mechanism: Sync {
@@ -173,7 +174,7 @@ impl<'v> Context<'v> {
     }
 
     /// The objects of a place under each of their keys. It is built once for each `name`, which keeps a question
-    /// linear however many objects ask.
+    /// linear however many objects ask. The default kind stands for all.
     pub(crate) fn grouped(
         &self,
         kind: &GroupKind,
@@ -186,7 +187,9 @@ impl<'v> Context<'v> {
             return groups.clone();
         }
         let mut groups = Groups::new();
-        for object in self.view.list(kind, namespace) {
+        let is_any = *kind == GroupKind::default();
+        let objects = if is_any { self.view.everything(&Area::of(namespace)) } else { self.view.list(kind, namespace) };
+        for object in objects {
             for key in keys(&object) {
                 groups.entry(key).or_default().push(object.clone());
             }

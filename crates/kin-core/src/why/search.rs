@@ -76,7 +76,11 @@ impl Search<'_> {
             findings.blockers.extend(adviser.conversion_webhook(&object));
         }
         if findings.is_empty() {
-            findings.blockers.push(adviser.nothing_in_the_way(reach.is_whole()));
+            let is_out_of_sight = steps.removal.is_incomplete;
+            if is_out_of_sight {
+                steps.removal.warnings.iter().for_each(|warning| view.warn(warning.clone()));
+            }
+            findings.blockers.push(adviser.nothing_in_the_way(reach.is_whole() && !is_out_of_sight));
         }
         findings
     }

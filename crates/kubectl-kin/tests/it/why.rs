@@ -45,6 +45,23 @@ fn a_blocker_younger_than_the_deletion_is_being_recreated() {
 }
 
 #[test]
+fn a_pod_does_not_hold_a_claim_that_has_lost_its_protection() {
+    let data = terminating(claim("a", "data", "").with_finalizer(FOREIGN));
+    let user = mounting(scheduled_pod("a", "user", "n1"), "data");
+    assert_eq!(causes(&why(&[data, user], "pvc/data")), ["PersistentVolumeClaim/data finalizer"]);
+}
+
+#[test]
+fn a_manager_of_another_cluster_may_wait_for_something_there() {
+    let application = object("argoproj.io/v1alpha1", "Application", "argocd", "app")
+        .with_finalizer("resources-finalizer.argocd.argoproj.io")
+        .with(json!({"spec": {"destination": {"name": "spoke"}}}));
+    let answer = why(&[terminating(application)], "application/app");
+    assert_eq!(causes(&answer), ["Application/app unseen"]);
+    assert_eq!(answer["warnings"][0]["code"], "remote_manager");
+}
+
+#[test]
 fn a_claim_waits_for_its_pod_and_a_pod_for_its_kubelet() {
     let data = terminating(claim("a", "data", "").with_finalizer("kubernetes.io/pvc-protection"));
     let user = mounting(scheduled_pod("a", "user", "n1"), "data");

@@ -1,6 +1,7 @@
 //! What Kubernetes' own controllers delete with no ownerReference to show for it, and what they will not let go.
 
-use crate::extract::kept::{CLUSTER_IPS, NODE_NAME, SECRET_TYPE, SERVICE_ACCOUNT_MARK};
+use super::namespace::LOCAL_API_LABEL;
+use crate::extract::kept::{AUTO_UPDATE_MARK, CLUSTER_IPS, NODE_NAME, SECRET_TYPE, SERVICE_ACCOUNT_MARK};
 use crate::impact::MechanismKind;
 use crate::impact::mechanism::{Context, Mechanism, Reached, Recreator, Removal, Take};
 use crate::{GroupKind, Object, Str, kinds};
@@ -9,12 +10,16 @@ static ENDPOINTS: GroupKind = GroupKind::known("", "Endpoints");
 static IP_ADDRESS: GroupKind = GroupKind::known("networking.k8s.io", "IPAddress");
 
 const SYSTEM_PRIORITIES: [&str; 2] = ["system-cluster-critical", "system-node-critical"];
+const BOOTSTRAP_LABEL: &str = "kubernetes.io/bootstrapping";
 
 pub(super) struct BuiltinControllers;
 
 impl Mechanism for BuiltinControllers {
     fn describe(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
         let id = &object.id;
+        if let Some(when) = restored_by_api_server(object) {
+            removal.add_note(&format!("the API server creates it again {when}"));
+        }
         match (id.kind.group.as_str(), id.kind.kind.as_str()) {
             ("", "Service") => describe_service(context, object, removal),
             ("", "ServiceAccount") => take_tokens(context, object, removal),
@@ -40,11 +45,22 @@ impl Mechanism for BuiltinControllers {
     }
 }
 
+/// When that happens. No object stands for the API server, so this is a note and no recreator.
+fn restored_by_api_server(object: &Object) -> Option<&'static str> {
+    const SOON: &str = "within seconds";
+    const LATE: &str = "only when it next starts";
+    let id = &object.id;
+    match (id.kind.group.as_str(), id.kind.kind.as_str()) {
+        ("", "Service" | "Endpoints") if id.namespace == "default" && id.name == "kubernetes" => Some(SOON),
+        ("flowcontrol.apiserver.k8s.io", _) if object.marks.get(AUTO_UPDATE_MARK) == Some("true") => Some(SOON),
+        ("rbac.authorization.k8s.io", _) if object.labels.get(BOOTSTRAP_LABEL) == Some("rbac-defaults") => Some(LATE),
+        ("apiregistration.k8s.io", _) if object.labels.get(LOCAL_API_LABEL) == Some("onstart") => Some(LATE),
+        _ => None,
+    }
+}
+
 fn describe_service(context: &Context<'_>, service: &Object, removal: &mut Removal) {
     let id = &service.id;
-    if id.namespace == "default" && id.name == "kubernetes" {
-        removal.note = Some("the API server creates it again within seconds".into());
-    }
     let mut take = |target: crate::Ref, reason| {
         let served = context.view.catalog().get(&target.kind);
         let object = served.and_then(|_| context.view.get(&target).found());

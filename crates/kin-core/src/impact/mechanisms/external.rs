@@ -2,7 +2,11 @@
 
 use crate::extract::kept::{DELETION_POLICY, MANAGEMENT_POLICIES};
 use crate::impact::mechanism::{Context, Mechanism, Removal};
-use crate::{Catalog, Object};
+use crate::managers::{Tool, tool_of};
+use crate::{Catalog, Object, Warning};
+
+const DESTROYING: [&str; 2] = ["delete", "wipeout"];
+const SPARING: [&str; 5] = ["abandon", "donotterminate", "halt", "orphan", "retain"];
 
 pub(super) struct ExternalResources;
 
@@ -12,20 +16,32 @@ impl Mechanism for ExternalResources {
         if object.finalizers.is_empty() || Catalog::is_builtin(&object.id.kind) {
             return;
         }
+        // A Kustomization's deletion policy is about its members.
+        if tool_of(object).is_some_and(|tool| tool.tool() == Tool::Flux) {
+            return;
+        }
         let Some(facts) = context.view.facts(object) else { return };
         let actions: Vec<&str> = facts.values.all(MANAGEMENT_POLICIES).collect();
         let is_narrowed = !actions.is_empty() && !actions.contains(&"*");
-        let deletes = match facts.values.get(DELETION_POLICY) {
+        let is_among = |policy: &str, words: &[&str]| words.iter().any(|word| policy.eq_ignore_ascii_case(word));
+        let deletes = match facts.values.get(DELETION_POLICY).filter(|policy| !policy.is_empty()) {
             _ if is_narrowed => actions.contains(&"Delete"),
-            Some(policy) if policy.eq_ignore_ascii_case("Delete") => true,
-            Some(_) => false,
+            Some(policy) if is_among(policy, &DESTROYING) => true,
+            Some(policy) if is_among(policy, &SPARING) => false,
+            Some(policy) => return doubt(object, policy, removal),
             None if actions.is_empty() => return,
             None => true,
         };
         if deletes {
             removal.data = Some("what it stands for outside the cluster, by its deletion policy".into());
         } else {
-            removal.note = Some("what it stands for outside the cluster stays, by its deletion policy".into());
+            removal.add_note("what it stands for outside the cluster stays, by its deletion policy");
         }
     }
+}
+
+fn doubt(object: &Object, policy: &str, removal: &mut Removal) {
+    removal.is_incomplete = true;
+    let message = format!("{} has deletion policy {policy}, and kin does not know what that destroys", object.id);
+    removal.warnings.push(Warning::about(&object.id, "unknown_deletion_policy", message));
 }

@@ -5,6 +5,8 @@ mod definition;
 mod external;
 mod manager;
 mod namespace;
+mod snapshot;
+mod unidentified;
 mod volume;
 mod workload;
 
@@ -17,8 +19,10 @@ pub(super) static MECHANISMS: &[&dyn Mechanism] = &[
     &namespace::Namespaces,
     &definition::Definitions,
     &volume::Volumes,
+    &snapshot::Snapshots,
     &builtin::BuiltinControllers,
     &Managers,
     &workload::Workloads,
     &external::ExternalResources,
+    &unidentified::UnidentifiedOwners,
 ];

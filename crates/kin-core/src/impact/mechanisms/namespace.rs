@@ -11,7 +11,7 @@ use crate::{Catalog, GroupKind, Object, Str, kinds};
 const PROTECTED: [&str; 3] = ["default", "kube-public", "kube-system"];
 const FINALIZER: &str = "kubernetes";
 /// Marks the APIServices that the API server answers itself.
-const LOCAL_API_LABEL: &str = "kube-aggregator.kubernetes.io/automanaged";
+pub(super) const LOCAL_API_LABEL: &str = "kube-aggregator.kubernetes.io/automanaged";
 
 pub(super) struct Namespaces;
 

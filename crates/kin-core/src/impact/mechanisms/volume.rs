@@ -24,7 +24,9 @@ impl Mechanism for Volumes {
     fn describe(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
         if object.id.is(&kinds::CLAIM) {
             removal.own_finalizers.push(CLAIM_PROTECTION.into());
-            protect_claim(context, object, removal);
+            if is_protected(object, CLAIM_PROTECTION) {
+                protect_claim(context, object, removal);
+            }
             release_volume(context, object, removal);
         } else if object.id.is(&kinds::VOLUME) {
             let is_own = |finalizer: &&Str| PROVISIONER_FINALIZERS.iter().any(|own| finalizer.starts_with(own));
@@ -32,6 +34,11 @@ impl Mechanism for Volumes {
             describe_volume(context, object, removal);
         }
     }
+}
+
+/// Kubernetes adds the finalizer to whatever lacks it, but not once that is terminating.
+fn is_protected(object: &Object, finalizer: &str) -> bool {
+    object.deleted.is_none() || object.has_finalizer(finalizer)
 }
 
 /// Any scheduled Pod holds its claims, even one that has finished.
@@ -95,7 +102,7 @@ fn describe_volume(context: &Context<'_>, volume: &Object, removal: &mut Removal
         Some("Retain") => removal.note = Some("the storage behind it is retained".into()),
         _ => {}
     }
-    let Some(id) = claim_of(&facts) else { return };
+    let Some(id) = claim_of(&facts).filter(|_| is_protected(volume, VOLUME_PROTECTION)) else { return };
     let reason = format!("it is bound to {id}");
     let next_step = format!("delete {id} if its data is no longer needed; the volume then goes by itself");
     let hold = |claim| Hold::new(Some(claim), VOLUME_PROTECTION, reason, next_step);

@@ -1,6 +1,6 @@
 //! Controllers bring back what they control.
 
-use crate::extract::kept::{PHASE, REPLICAS, REVISION_MARK};
+use crate::extract::kept::{BACKOFF_LIMIT, NODE_NAME, PAUSED, PHASE, REPLICAS, REVISION_MARK};
 use crate::impact::mechanism::{Context, Mechanism, Recreator};
 use crate::{Catalog, Object};
 
@@ -18,18 +18,29 @@ impl Mechanism for Workloads {
 
 fn recreates(context: &Context<'_>, controller: &Object, object: &Object) -> bool {
     match (controller.id.kind.kind.as_str(), object.id.kind.kind.as_str()) {
-        ("ReplicaSet" | "ReplicationController" | "StatefulSet", "Pod") => object.deleted.is_none(),
+        // One that is terminating or was evicted has been replaced already.
+        ("ReplicaSet" | "ReplicationController", "Pod") => object.deleted.is_none() && !has_finished(context, object),
+        ("StatefulSet", "Pod") => object.deleted.is_none(),
         // A DaemonSet has nowhere to put a Pod whose Node goes.
         ("DaemonSet", "Pod") => !runs_on_subject(context, object),
-        ("Job", "Pod") => !has_finished(context, object),
-        ("Deployment", "ReplicaSet") => is_current(context, controller, object),
+        // A deleted Pod counts as a failure.
+        ("Job", "Pod") => !has_finished(context, object) && !has_value(context, controller, BACKOFF_LIMIT, "0"),
+        ("Deployment", "ReplicaSet") => {
+            is_current(context, controller, object) && !has_value(context, controller, PAUSED, "true")
+        }
+        // The claim of an ephemeral volume. A scheduled Pod holds it instead.
+        ("Pod", "PersistentVolumeClaim") => context.value(controller, NODE_NAME).is_none(),
         ("Service", "EndpointSlice") | ("Node", "Pod") => true,
         _ => false,
     }
 }
 
+fn has_value(context: &Context<'_>, object: &Object, path: &str, wanted: &str) -> bool {
+    context.value(object, path).is_some_and(|value| value == wanted)
+}
+
 fn runs_on_subject(context: &Context<'_>, pod: &Object) -> bool {
-    let node = context.value(pod, crate::extract::kept::NODE_NAME);
+    let node = context.value(pod, NODE_NAME);
     node.is_some_and(|node| context.is_subject(&crate::kinds::NODE.at("", node)))
 }
 
@@ -46,5 +57,5 @@ pub(in crate::impact) fn has_finished(context: &Context<'_>, pod: &Object) -> bo
 }
 
 pub(in crate::impact) fn is_scaled_to_zero(context: &Context<'_>, replica_set: &Object) -> bool {
-    context.value(replica_set, REPLICAS).is_some_and(|replicas| replicas == "0")
+    has_value(context, replica_set, REPLICAS, "0")
 }

@@ -3,7 +3,7 @@ use kin_testbed::build::{config_map, deployment, object, pod};
 use serde_json::{Value, json};
 
 use super::impact;
-use super::objects::{service, widget};
+use super::objects::{service, terminating, widget};
 use crate::support::{EXAMPLE, kin, label};
 
 fn breaks(answer: &Value) -> Vec<String> {
@@ -79,4 +79,27 @@ fn users_add_links_for_their_own_kinds() {
     assert!(breaks(&impact(&objects, "deploy/web")).is_empty());
     let answer = impact(&objects, &format!("deploy/web --links {}", rules.display()));
     assert_eq!(breaks(&answer), ["Widget/w calls Deployment/web"]);
+}
+
+#[test]
+fn a_rule_whose_kind_lacks_its_group_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("links.yaml");
+    for (from, to, hint) in [("Widget", "Secret", "Widget.example.io"), ("Pod", "Deployment", "Deployment.apps")] {
+        std::fs::write(&rules, format!("links:\n- {{from: {from}, at: spec.backend, to: {to}}}\n")).unwrap();
+        let run = kin(&format!("impact deploy/web --links {} {EXAMPLE}", rules.display()));
+        assert_eq!(run.status, 1);
+        assert!(run.stderr.contains(&format!("with its whole group, as {hint}")), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_pod_that_serves_nobody_neither_saves_a_service_nor_breaks_it() {
+    let web = |name| pod("a", name).with_label("app", "web");
+    let front = service("a", "web").with(json!({"spec": {"selector": {"app": "web"}}}));
+    for idle in [web("idle").with(json!({"status": {"phase": "Failed"}})), terminating(web("idle"))] {
+        let answer = impact(&[web("busy"), idle.clone(), front.clone()], "pod/busy");
+        assert_eq!(breaks(&answer), ["Service/web routes to Pod/busy"]);
+        assert!(breaks(&impact(&[idle, front.clone()], "pod/idle")).is_empty());
+    }
 }

@@ -163,3 +163,42 @@ fn nothing_comes_back_into_a_namespace_that_is_gone() {
     );
     assert!(effect(&impact(&objects, "ns/a"), "Pod/p")["recreatedBy"].is_null());
 }
+
+#[test]
+fn a_snapshot_takes_its_content_by_deletion_policy() {
+    let snapshot = object("snapshot.storage.k8s.io/v1", "VolumeSnapshot", "db", "nightly")
+        .with(json!({"status": {"boundVolumeSnapshotContentName": "content"}}));
+    for (policy, fate, is_lost) in [("Delete", "deleted", true), ("Retain", "kept", false)] {
+        let content = object("snapshot.storage.k8s.io/v1", "VolumeSnapshotContent", "", "content")
+            .with(json!({"spec": {"deletionPolicy": policy}}));
+        let answer = impact(&[namespace("db"), snapshot.clone(), content], "ns/db");
+        let content = effect(&answer, "VolumeSnapshotContent/content");
+        assert_eq!((&content["fate"], content["dataLoss"] == true), (&json!(fate), is_lost));
+    }
+    let answer = kin_on(&[snapshot], "impact volumesnapshot/nightly -o json").json();
+    assert_eq!(fates(&answer), "content=possible nightly=deleted");
+    assert_eq!(effect(&answer, "VolumeSnapshotContent/content")["dataLoss"], true);
+}
+
+#[test]
+fn only_a_deletion_policy_known_to_be_safe_passes_the_gate() {
+    for (policy, status) in [("Orphan", 0), ("Retain", 0), ("WipeOut", 3), ("Shred", 3)] {
+        let database = widget("a", "db").with_finalizer(FOREIGN).with(json!({"spec": {"deletionPolicy": policy}}));
+        assert_eq!(kin_on(&[database], "impact widget/db --complete --fail-on data-loss").status, status, "{policy}");
+    }
+}
+
+#[test]
+fn what_names_an_owner_without_a_uid_may_go() {
+    let owner = config_map("a", "owner");
+    let bare = owner.clone().with(json!({"metadata": {"uid": null}}));
+    let objects = [
+        config_map("a", "exact").owned_by(&owner),
+        config_map("a", "vague").owned_by(&bare),
+        config_map("b", "elsewhere").owned_by(&bare),
+        bare,
+    ];
+    let answer = impact(&objects, "cm/owner -n a");
+    assert_eq!(fates(&answer), "exact=possible owner=deleted vague=possible");
+    assert_eq!(answer["complete"], false);
+}

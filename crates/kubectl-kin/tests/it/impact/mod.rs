@@ -1,5 +1,6 @@
 mod breaks;
 pub(crate) mod collector;
+mod comebacks;
 mod differential;
 mod gates;
 mod mechanisms;

@@ -96,3 +96,24 @@ fn a_long_release_name_is_shortened_as_flux_does() {
         ["0 HelmRelease/hr", "1 ConfigMap/c"]
     );
 }
+
+#[test]
+fn a_kustomizations_deletion_policy_says_nothing_of_data() {
+    for policy in ["Delete", "WaitForTermination", "MirrorPrune"] {
+        let manager = kustomization("k", &[]).with(json!({"spec": {"deletionPolicy": policy}}));
+        let answer = ask(&[&manager], "impact kustomization/k");
+        let own = effect(&answer, "Kustomization/k");
+        assert!(own["dataLoss"].is_null() && answer["complete"] == true, "{policy}");
+        assert_eq!(own["reason"], "you delete it");
+    }
+}
+
+#[test]
+fn a_member_that_comes_back_without_what_it_needs_breaks() {
+    let pulling = json!({"imagePullSecrets": [{"name": "by-hand"}]});
+    let member = labelled(object("v1", "ServiceAccount", "n", "app").with(pulling), "kustomize", "k");
+    let objects = [&member, &object("v1", "Secret", "n", "by-hand"), &kustomization("k", &[&member])];
+    let answer = ask(&objects, "impact sa/app secret/by-hand -n n");
+    assert_eq!(answer["breaks"][0]["object"]["name"], "app");
+    assert_eq!(ask(&objects, "impact sa/app secret/by-hand -n n --by prune")["breaks"], json!([]));
+}
