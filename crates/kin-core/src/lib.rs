@@ -24,6 +24,7 @@ mod show;
 mod state;
 mod subject;
 mod tree;
+mod values;
 mod view;
 mod why;
 mod words;

@@ -14,9 +14,9 @@ use serde_json::Value;
 use super::copy::{AppliedCopy, CopyKind, begins_as_cut};
 use super::ledger::{Ledger, ListForm, Spot};
 use super::path::written;
-use super::quantity::is_same_quantity;
 use super::{FieldManager, Segment};
 use crate::mask::{APPLIED, APPLIED_STRING_BYTES, LAST_APPLIED, MASK, unmasked_copy};
+use crate::values::{is_same_quantity, is_zero};
 
 /// The rest of `metadata` is the object's identity, or the server's.
 const APPLIED_METADATA: [&str; 3] = ["annotations", "finalizers", "labels"];
@@ -185,17 +185,5 @@ impl Comparison<'_> {
             live: live.clone(),
             managers: spot.holders().cloned().collect(),
         });
-    }
-}
-
-/// The values that Go leaves out when it writes an object.
-fn is_zero(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.is_empty(),
     }
 }

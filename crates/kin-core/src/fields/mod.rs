@@ -7,7 +7,6 @@ mod filter;
 mod ledger;
 mod lines;
 mod path;
-mod quantity;
 pub(crate) mod scaling;
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
-use super::quantity::quantity;
 use crate::mask::{LAST_APPLIED, unmasked_copy};
+use crate::values::{is_zero, thousandths};
 
 /// The parts of `metadata` that the server writes.
 const SERVER_METADATA: &[&str] = &[
@@ -128,8 +128,8 @@ impl Walk {
                 }
             }
             (Value::Array(new), Value::Array(old)) => self.compare_lists(path, new, old, applied),
-            (Value::Null, _) if !self.is_whole && is_empty(applied) => {}
-            (_, Value::Null) if !self.is_whole && is_empty(new) => {}
+            (Value::Null, _) if !self.is_whole && is_zero(applied) => {}
+            (_, Value::Null) if !self.is_whole && is_zero(new) => {}
             _ if is_same_quantity(path, new, old) => {}
             _ => self.found.push(path.clone()),
         }
@@ -161,12 +161,7 @@ fn entries(list: &[Value], by_name: bool) -> BTreeMap<String, &Value> {
     list.iter().enumerate().map(|(at, entry)| (label(at, entry), entry)).collect()
 }
 
-/// The server leaves such values out.
-fn is_empty(value: &Value) -> bool {
-    value.is_null() || *value == false || *value == 0 || *value == "" || value.as_array().is_some_and(Vec::is_empty)
-}
-
 fn is_same_quantity(path: &Path, new: &Value, old: &Value) -> bool {
     path.keys.iter().any(|key| QUANTITIES.contains(&key.as_str()))
-        && quantity(new).is_some_and(|new| Some(new) == quantity(old))
+        && thousandths(new).is_some_and(|new| Some(new) == thousandths(old))
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::diff::{self, Path};
-use super::quantity::quantity;
 use crate::extract::at;
+use crate::values::thousandths;
 use crate::{GroupKind, kinds};
 
 pub(super) const CLAIM_SIZE: &str = "spec.resources.requests.storage";
@@ -93,7 +93,7 @@ fn fixed(kind: &GroupKind, manifest: &Value, live: &Value) -> Vec<&'static str> 
     if live["immutable"] == true && [&kinds::CONFIG_MAP, &kinds::SECRET].contains(&kind) {
         fields.extend(SEALED);
     } else if *kind == kinds::CLAIM {
-        let shrinks = quantity(at(manifest, CLAIM_SIZE)) < quantity(at(live, CLAIM_SIZE));
+        let shrinks = thousandths(at(manifest, CLAIM_SIZE)) < thousandths(at(live, CLAIM_SIZE));
         if shrinks || live["status"]["phase"] != "Bound" {
             fields.push(CLAIM_SIZE);
         }

@@ -6,7 +6,6 @@ mod gates;
 mod immutable;
 mod manifests;
 mod prune;
-mod quantity;
 mod refusal;
 mod trial;
 

@@ -1,9 +1,26 @@
-//! Compares values as Kubernetes quantities, which the API server rewrites: `0.5` is stored as `500m`.
+//! How the API server respells what it stores: it drops empty values, and keeps the quantity `0.5` as `500m`.
 
 use serde_json::Value;
 
-pub(super) fn is_same_quantity(a: &Value, b: &Value) -> bool {
+/// The values that Go leaves out when it writes an object.
+pub(crate) fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+    }
+}
+
+pub(crate) fn is_same_quantity(a: &Value, b: &Value) -> bool {
     amount(a).zip(amount(b)).is_some_and(|(a, b)| (a - b).abs() <= a.abs() * 4.0 * f64::EPSILON)
+}
+
+/// A quantity at the precision to which the server keeps resources.
+pub(crate) fn thousandths(quantity: &Value) -> Option<i128> {
+    amount(quantity).map(|amount| (amount * 1000.0).round() as i128)
 }
 
 fn amount(value: &Value) -> Option<f64> {
