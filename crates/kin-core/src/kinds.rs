@@ -6,6 +6,7 @@ pub static API_SERVICE: GroupKind = GroupKind::known("apiregistration.k8s.io", "
 pub static CLAIM: GroupKind = GroupKind::known("", "PersistentVolumeClaim");
 pub static CONFIG_MAP: GroupKind = GroupKind::known("", "ConfigMap");
 pub static DEFINITION: GroupKind = GroupKind::known("apiextensions.k8s.io", "CustomResourceDefinition");
+pub(crate) static ENDPOINTS: GroupKind = GroupKind::known("", "Endpoints");
 pub static NAMESPACE: GroupKind = GroupKind::known("", "Namespace");
 pub static NODE: GroupKind = GroupKind::known("", "Node");
 pub static POD: GroupKind = GroupKind::known("", "Pod");

@@ -30,6 +30,11 @@ pub struct Object {
 }
 
 impl Object {
+    /// Coordinates alone, with no body to fetch: for a resource of a state, or an object that could not be read.
+    pub(crate) fn placeholder(id: Ref) -> Arc<Self> {
+        Arc::new(Self { id, facts: Some(Arc::default()), ..Self::default() })
+    }
+
     pub fn has_finalizer(&self, name: &str) -> bool {
         self.finalizers.iter().any(|finalizer| finalizer == name)
     }

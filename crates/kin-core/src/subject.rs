@@ -137,7 +137,7 @@ impl Subjects {
         if self.is_everything() {
             let mut objects = view.everything(&Area::of(self.scope.namespace()));
             if let Some(stacks) = view.stacks().filter(|_| self.scope.namespace().is_empty()) {
-                objects.extend(stacks.all().into_iter().map(state::record));
+                objects.extend(stacks.all().into_iter().map(Object::placeholder));
                 objects.sort_by(|a, b| a.id.cmp(&b.id));
             }
             if objects.is_empty() {
@@ -264,7 +264,7 @@ impl Subject {
             return Self { object, state: SubjectState::Excluded, gap: None, record: None };
         }
         if kinds::is_resource(&object.kind) {
-            let record = view.resource(&object).map(|_| state::record(object.clone()));
+            let record = view.resource(&object).map(|_| Object::placeholder(object.clone()));
             return Self::from_lookup(object, record.map_or(Lookup::Absent, Lookup::Found));
         }
         let lookup = view.subject(&object);

@@ -1,4 +1,4 @@
-//! The sets of words that appear in answers, spelled once for JSON, text and flags.
+//! The sets of words that appear in answers, spelled once for JSON, text and flags, and the phrases that they share.
 
 /// Declares an enum whose variants each stand for one word.
 macro_rules! words {
@@ -42,3 +42,12 @@ macro_rules! words {
 }
 
 pub(crate) use words;
+
+/// The first few of `count` things, for a message.
+pub(crate) fn first_few(things: impl IntoIterator<Item = impl ToString>, count: usize) -> String {
+    let named: Vec<_> = things.into_iter().take(3).map(|thing| thing.to_string()).collect();
+    match count - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}

@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::{Context, Report, Rule, Severity, first_few};
+use super::{Context, Report, Rule, Severity};
 use crate::Ref;
+use crate::words::first_few;
 
 const CYCLE: Rule = Rule {
     name: "ownership_cycle",

@@ -1,7 +1,8 @@
 //! Objects whose managers are in doubt, and managers whose members are missing.
 
-use super::{Context, Report, Rule, Severity, first_few};
+use super::{Context, Report, Rule, Severity};
 use crate::managers::{Evidence, Presence, Tool, VerdictState};
+use crate::words::first_few;
 use crate::{Lookup, MembershipState, Object, Ref, View, kinds};
 
 const SHARED: Rule = Rule {

@@ -142,12 +142,3 @@ impl Report {
         self.findings.push(Finding { severity, rule: name, object, message, consequence, fix, related });
     }
 }
-
-/// The first few of `count` things, for a message.
-fn first_few(things: impl IntoIterator<Item = impl ToString>, count: usize) -> String {
-    let named: Vec<_> = things.into_iter().take(3).map(|thing| thing.to_string()).collect();
-    match count - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
-}

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Context, Report, Rule, Severity, first_few};
+use super::{Context, Report, Rule, Severity};
 use crate::fields::scaling::{REPLICAS, autoscalers};
 use crate::fields::{Contest, Writing};
+use crate::words::first_few;
 use crate::{Object, Warning};
 
 const REPLICAS_SET_TWICE: Rule = Rule {

@@ -41,8 +41,7 @@ pub fn diff(earlier: &Graph, later: &View<'_>, scope: &Scope) -> Diff {
             }
         }
     });
-    reach.gaps.iter().for_each(|gap| later.note(&gap.kind, &Blind::Gap(gap.clone())));
-    reach.denied.iter().for_each(|kind| later.note(kind, &Blind::Denied));
+    later.charge(&reach);
     earlier.warnings.iter().for_each(|warning| later.warn(warning.clone()));
     Diff { since: earlier.origin.clone(), changes }
 }

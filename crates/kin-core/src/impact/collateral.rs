@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 
+use super::operators::is_workload;
 use super::{Effect, MechanismKind};
 use crate::managers::{MANAGERS, abandoned_release, no_protection, tool_of};
+use crate::words::first_few;
 use crate::{MembershipState, Ref, View, Warning};
-
-const NAMED: usize = 3;
 
 pub(super) fn warn(view: &View<'_>, effects: &[Effect]) {
     let going: Vec<&Effect> = effects.iter().filter(|effect| effect.fate.may_go()).collect();
@@ -45,7 +45,7 @@ fn other_managers_members(view: &View<'_>, going: &[&Effect]) {
         }
     }
     for (manager, members) in victims {
-        let message = format!("it also takes what belongs to {manager}: {}", some_of(&members));
+        let message = format!("it also takes what belongs to {manager}: {}", first_few(&members, members.len()));
         view.warn(Warning::about(&manager, "collateral", message));
     }
 }
@@ -67,8 +67,11 @@ fn abandoned_members(view: &View<'_>, effects: &[Effect]) {
         let members = view.membership(&release).map(|membership| membership.members).unwrap_or_default();
         let left: Vec<&Ref> = members.iter().filter(|member| !is_reached(member)).collect();
         if !left.is_empty() {
-            let message =
-                format!("{} loses its record without an uninstall, which leaves {}", release.id, some_of(&left));
+            let message = format!(
+                "{} loses its record without an uninstall, which leaves {}",
+                release.id,
+                first_few(&left, left.len())
+            );
             view.warn(Warning::about(&release.id, "left_behind", message));
         }
     }
@@ -80,21 +83,12 @@ fn controllers_that_go(view: &View<'_>, going: &[&Effect]) {
     let mut warned = HashSet::new();
     for (manager, tool) in finalized.filter_map(|effect| Some((&effect.object, tool_of(&effect.record)?))) {
         let Some(name) = tool.controller_of(&manager.kind).filter(|name| warned.insert(*name)) else { continue };
-        let is_workload = |id: &Ref| id.kind.group == "apps" && matches!(&*id.kind.kind, "Deployment" | "StatefulSet");
-        if let Some(controller) = going.iter().find(|one| is_workload(&one.object) && one.object.name.ends_with(name)) {
+        if let Some(controller) = going.iter().find(|one| is_workload(one) && one.object.name.ends_with(name)) {
             let message = format!(
                 "{} goes too; if it stops first, {manager} stays terminating and its members stay",
                 controller.object
             );
             view.warn(Warning::about(manager, "finalizer_controller_goes", message));
         }
-    }
-}
-
-fn some_of(objects: &[&Ref]) -> String {
-    let named: Vec<String> = objects.iter().take(NAMED).map(ToString::to_string).collect();
-    match objects.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
     }
 }

@@ -132,11 +132,6 @@ pub(crate) struct Recreator {
     pub(crate) is_certain: bool,
 }
 
-/// Stands for an object that could not be read, in a take that is not certain.
-pub(crate) fn unseen(id: Ref) -> Arc<Object> {
-    Arc::new(Object { id, facts: Some(Arc::default()), ..Object::default() })
-}
-
 pub(crate) type Groups = HashMap<Str, Vec<Arc<Object>>>;
 
 /// What a mechanism may consult.

@@ -45,7 +45,7 @@ pub(super) fn warn(view: &View<'_>, effects: &[Effect]) {
     }
 }
 
-fn is_workload(effect: &Effect) -> bool {
+pub(super) fn is_workload(effect: &Effect) -> bool {
     effect.object.kind.group == "apps" && matches!(effect.object.kind.kind.as_str(), "Deployment" | "StatefulSet")
 }
 

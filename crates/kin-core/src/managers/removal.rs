@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, MemberList, MembershipState};
-use crate::impact::mechanism::{Context, Hold, Reached, Removal, Take, When, unseen};
+use crate::impact::mechanism::{Context, Hold, Reached, Removal, Take, When};
 use crate::impact::{Cascade, MechanismKind};
 use crate::{Blind, GapReason, Lookup, Object, Ref, Str, View, Warning};
 
@@ -39,7 +39,7 @@ pub(super) fn listed<'l>(view: &View<'_>, entries: &'l [Entry]) -> Vec<Listed<'l
         let (object, is_seen) = match view.get_if_served(&id) {
             Lookup::Found(object) => (object, true),
             Lookup::Absent => return None,
-            Lookup::Unseen(_) => (unseen(id), false),
+            Lookup::Unseen(_) => (Object::placeholder(id), false),
         };
         Some(Listed { entry, object, is_seen })
     };

@@ -10,7 +10,6 @@ use crate::extract::kept::REVISION_MARK;
 use crate::view::Reach;
 use crate::{Blind, GapReason, GroupKind, Lookup, Object, Place, Ref, View, kinds};
 
-static ENDPOINTS: GroupKind = GroupKind::known("", "Endpoints");
 static REPLICA_SET: GroupKind = GroupKind::known("apps", "ReplicaSet");
 
 impl View<'_> {
@@ -131,7 +130,7 @@ impl View<'_> {
         }
         let original = if let Some(written) = object.controller() {
             self.resolve(object, written).owner
-        } else if object.id.is(&ENDPOINTS) {
+        } else if object.id.is(&kinds::ENDPOINTS) {
             self.get(&kinds::SERVICE.at(object.id.namespace.clone(), object.id.name.clone())).found()
         } else {
             // A ReplicaSet that its Deployment orphaned keeps the copies.

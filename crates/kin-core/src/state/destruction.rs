@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{Target, record};
+use super::Target;
 use crate::view::Area;
-use crate::{By, Effect, Fate, Impact, ImpactOptions, Lookup, MechanismKind, Ref, Subject, View, Warning, kinds};
+use crate::{
+    By, Effect, Fate, Impact, ImpactOptions, Lookup, MechanismKind, Object, Ref, Subject, View, Warning, kinds,
+};
 
 /// What a destroy or a plan takes, as far as the state can tell.
 #[derive(Clone, Debug)]
@@ -31,7 +33,7 @@ impl Destruction {
 impl Effect {
     /// The effect on a Pulumi or Terraform resource.
     pub fn of_resource(resource: Ref, fate: Fate, reason: String, mechanism: MechanismKind) -> Self {
-        Self::plain(record(resource), fate, reason, mechanism)
+        Self::plain(Object::placeholder(resource), fate, reason, mechanism)
     }
 }
 
@@ -99,7 +101,7 @@ fn match_objects<'a>(
 
 fn unseen_member(member: Ref, release: &Effect) -> Effect {
     let reason = "the state lists it in the release, but not whether Helm keeps it".into();
-    let effect = Effect::plain(record(member), Fate::Possible, reason, MechanismKind::Manager);
+    let effect = Effect::plain(Object::placeholder(member), Fate::Possible, reason, MechanismKind::Manager);
     Effect { via: Some(release.object.clone()), ..effect }
 }
 

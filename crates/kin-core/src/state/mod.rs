@@ -4,8 +4,6 @@ mod destruction;
 mod family;
 mod subjects;
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -106,11 +104,6 @@ impl Target {
     fn has_uid_of(&self, object: &Object) -> bool {
         self.uid.is_none() || object.uid.is_none() || self.uid == object.uid
     }
-}
-
-/// What stands in the graph's place for a resource, so that it can be a subject and a row of a tree.
-pub(crate) fn record(id: Ref) -> Arc<Object> {
-    Arc::new(Object { id, facts: Some(Arc::default()), ..Object::default() })
 }
 
 impl View<'_> {

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::view::Reach;
-use crate::{Blind, GroupKind, Lookup, Str, View};
+use crate::{GroupKind, Lookup, Str, View};
 
 #[derive(Default)]
 pub(super) struct Namesakes(HashMap<GroupKind, Listing>);
@@ -21,19 +21,12 @@ impl Namesakes {
 
     /// Makes what could not be listed part of the answer.
     pub(super) fn charge(&mut self, view: &View<'_>, kind: &GroupKind) {
-        let reach = &self.listing(view, kind).reach;
-        reach.gaps.iter().for_each(|gap| view.note(kind, &Blind::Gap(gap.clone())));
-        reach.denied.iter().for_each(|denied| view.note(denied, &Blind::Denied));
+        view.charge(&self.listing(view, kind).reach);
     }
 
     /// What it means that no namespace has a name, as far as they could be listed.
     pub(super) fn nowhere(&mut self, view: &View<'_>, kind: &GroupKind) -> Lookup {
-        let reach = &self.listing(view, kind).reach;
-        match reach.gaps.first() {
-            Some(gap) => Lookup::Unseen(Blind::Gap(gap.clone())),
-            None if reach.is_whole() => Lookup::Absent,
-            None => Lookup::Unseen(Blind::Denied),
-        }
+        self.listing(view, kind).reach.nothing_found()
     }
 
     fn listing(&mut self, view: &View<'_>, kind: &GroupKind) -> &Listing {

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::{Link, Node, NodeState, TreeOptions};
 use crate::links::Follower;
-use crate::{Blind, Evidence, Lookup, Object, Presence, Ref, ReferenceState, Str, View, kinds, state};
+use crate::{Blind, Evidence, Lookup, Object, Presence, Ref, ReferenceState, Str, View, kinds};
 
 pub(super) struct Edges<'v> {
     pub(super) view: &'v View<'v>,
@@ -99,7 +99,7 @@ impl Edges<'_> {
         let parents = self.view.stacks().map(|stacks| stacks.parents(&object.id)).unwrap_or_default();
         let is_certain = parents.len() == 1;
         let managers = self.view.resources_of(object).into_iter();
-        let managers = managers.map(|resource| Node::of(state::record(resource), Some(Link::Member)));
+        let managers = managers.map(|resource| Node::of(Object::placeholder(resource), Some(Link::Member)));
         parents.into_iter().map(|parent| Node::of_relative(parent, is_certain)).chain(managers).collect()
     }
 
@@ -154,7 +154,7 @@ impl Node {
     }
 
     fn of_relative(resource: Ref, is_certain: bool) -> Self {
-        Self::of(state::record(resource), Some(if is_certain { Link::Parent } else { Link::PossibleParent }))
+        Self::of(Object::placeholder(resource), Some(if is_certain { Link::Parent } else { Link::PossibleParent }))
     }
 
     fn unseen(object: Ref, link: Link, state: NodeState) -> Self {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hashbrown::HashSet;
 
-use super::Area;
+use super::{Area, Lookup};
 use crate::{Gap, GroupKind};
 
 /// Why something could not be seen.
@@ -52,6 +52,15 @@ impl Reach {
 
     pub(crate) fn is_whole(&self) -> bool {
         self.gaps.is_empty() && self.denied.is_empty()
+    }
+
+    /// What it means that a search with this reach found nothing.
+    pub(crate) fn nothing_found(&self) -> Lookup {
+        match self.gaps.first() {
+            Some(gap) => Lookup::Unseen(Blind::Gap(gap.clone())),
+            None if self.is_whole() => Lookup::Absent,
+            None => Lookup::Unseen(Blind::Denied),
+        }
     }
 
     /// The gaps, less those that a wider one of the same reason covers.

@@ -6,7 +6,6 @@ use crate::impact::MechanismKind;
 use crate::impact::mechanism::{Context, Mechanism, Reached, Recreator, Removal, Take};
 use crate::{GroupKind, Object, Str, kinds};
 
-static ENDPOINTS: GroupKind = GroupKind::known("", "Endpoints");
 static IP_ADDRESS: GroupKind = GroupKind::known("networking.k8s.io", "IPAddress");
 
 const SYSTEM_PRIORITIES: [&str; 2] = ["system-cluster-critical", "system-node-critical"];
@@ -35,7 +34,7 @@ impl Mechanism for BuiltinControllers {
     }
 
     fn recreator(&self, context: &Context<'_>, object: &Object) -> Option<Recreator> {
-        if !object.id.is(&ENDPOINTS) {
+        if !object.id.is(&kinds::ENDPOINTS) {
             return None;
         }
         let service =
@@ -67,7 +66,7 @@ fn describe_service(context: &Context<'_>, service: &Object, removal: &mut Remov
         let reached = object.map(|object| Reached::new(object, MechanismKind::Controller, Str::new_static(reason)));
         removal.takes.extend(reached.map(Reached::taken_after));
     };
-    take(ENDPOINTS.at(id.namespace.clone(), id.name.clone()), "it has the Service's name");
+    take(kinds::ENDPOINTS.at(id.namespace.clone(), id.name.clone()), "it has the Service's name");
     let facts = context.view.facts(service).unwrap_or_default();
     for address in facts.values.all(CLUSTER_IPS).filter(|address| *address != "None") {
         take(IP_ADDRESS.at("", address), "it is the Service's address");

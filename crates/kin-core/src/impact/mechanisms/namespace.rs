@@ -73,7 +73,7 @@ fn hold_for_unavailable_apis(context: &Context<'_>, removal: &mut Removal) {
             "repair the server behind it (kubectl describe apiservice {name}), or delete the APIService if that server \
              is gone for good"
         );
-        let api = context.view.get(&id).found().unwrap_or_else(|| crate::impact::mechanism::unseen(id));
+        let api = context.view.get(&id).found().unwrap_or_else(|| Object::placeholder(id));
         removal.holds.push(Hold { is_lasting: true, ..Hold::new(Some(api), FINALIZER, reason, next_step) });
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::extract::kept::{DELETION_POLICY, SNAPSHOT_CONTENT};
 use crate::impact::MechanismKind;
-use crate::impact::mechanism::{Context, Mechanism, Reached, Removal, Take, unseen};
+use crate::impact::mechanism::{Context, Mechanism, Reached, Removal, Take};
 use crate::{GroupKind, Lookup, Object};
 
 static SNAPSHOT: GroupKind = GroupKind::known("snapshot.storage.k8s.io", "VolumeSnapshot");
@@ -20,7 +20,7 @@ impl Mechanism for Snapshots {
         let content = match context.view.get(&id) {
             Lookup::Found(content) => content,
             Lookup::Absent => return,
-            Lookup::Unseen(_) => unseen(id),
+            Lookup::Unseen(_) => Object::placeholder(id),
         };
         let reached = |reason| Reached::new(content.clone(), MechanismKind::Volume, reason);
         let data = Some(format!("the data of snapshot {}/{}", snapshot.id.namespace, snapshot.id.name).into());

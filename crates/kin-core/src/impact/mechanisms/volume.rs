@@ -6,7 +6,7 @@ use crate::extract::kept::{
     CAPACITY, CLAIM_NAME, CLAIM_NAMESPACE, CLAIM_UID, NODE_NAME, POD_CLAIMS, RECLAIM_POLICY, VOLUME_NAME,
 };
 use crate::impact::MechanismKind;
-use crate::impact::mechanism::{Context, Hold, Mechanism, Reached, Removal, Take, unseen};
+use crate::impact::mechanism::{Context, Hold, Mechanism, Reached, Removal, Take};
 use crate::{Facts, Lookup, Object, Ref, Str, Uid, kinds};
 
 const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";
@@ -69,7 +69,7 @@ fn release_volume(context: &Context<'_>, claim: &Object, removal: &mut Removal) 
     let volume = match context.view.get(&id) {
         Lookup::Found(volume) => volume,
         Lookup::Absent => return,
-        Lookup::Unseen(_) => return removal.takes.push(of_unknown_policy(unseen(id), claim)),
+        Lookup::Unseen(_) => return removal.takes.push(of_unknown_policy(Object::placeholder(id), claim)),
     };
     let Some(facts) = context.view.facts(&volume) else {
         return removal.takes.push(of_unknown_policy(volume, claim));
@@ -108,7 +108,7 @@ fn describe_volume(context: &Context<'_>, volume: &Object, removal: &mut Removal
     let hold = |claim| Hold::new(Some(claim), VOLUME_PROTECTION, reason, next_step);
     match context.view.get(&id) {
         Lookup::Found(claim) if is_bound_to(&facts, &claim) => removal.holds.push(hold(claim)),
-        Lookup::Unseen(_) => removal.holds.push(Hold { is_certain: false, ..hold(unseen(id)) }),
+        Lookup::Unseen(_) => removal.holds.push(Hold { is_certain: false, ..hold(Object::placeholder(id)) }),
         _ => {}
     }
 }

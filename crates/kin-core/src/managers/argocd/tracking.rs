@@ -73,7 +73,7 @@ fn label_claim(view: &View<'_>, object: &Object) -> Option<Claim> {
 /// Argo CD honours marks only on objects without an owner, and makes up an owner for these three.
 pub(super) fn is_root(object: &Object) -> bool {
     let is_token = object.id.is(&kinds::SECRET) && object.marks.get(SERVICE_ACCOUNT_MARK).is_some();
-    let is_endpoints = object.id.kind.group.is_empty() && object.id.kind.kind == "Endpoints";
+    let is_endpoints = object.id.is(&kinds::ENDPOINTS);
     let is_operator = object.id.kind.kind == "ClusterServiceVersion" && object.marks.get(OPERATOR_GROUP).is_some();
     object.owners.is_empty() && !is_token && !is_endpoints && !is_operator
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Claim, Comeback, Manager, MemberList, MembershipState, Pruning, Roster, Tag, Tool};
 use crate::extract::Gathering;
 use crate::impact::mechanism::{Context, Removal};
-use crate::{Blind, Facts, GroupKind, Health, HealthStatus, Lookup, Object, Place, Ref, View, kinds};
+use crate::{Facts, GroupKind, Health, HealthStatus, Lookup, Object, Place, Ref, View, kinds};
 pub(super) use uninstall::{Uninstall, marked_for};
 
 const NAME_MARK: &str = "meta.helm.sh/release-name";
@@ -168,10 +168,7 @@ pub(super) fn read_records(view: &View<'_>, namespace: &str) {
 /// The release that has these coordinates. It has the labels of its newest record.
 pub(super) fn release(view: &View<'_>, id: &Ref) -> Lookup {
     let (records, reach) = view.tracking(|| records(view, id));
-    let Some(newest) = records.first() else {
-        let blind = reach.gaps.first().cloned().map(Blind::Gap).or((!reach.is_whole()).then_some(Blind::Denied));
-        return blind.map_or(Lookup::Absent, Lookup::Unseen);
-    };
+    let Some(newest) = records.first() else { return reach.nothing_found() };
     Lookup::Found(Arc::new(Object {
         id: id.clone(),
         created: records.last().and_then(|oldest| oldest.created),
