@@ -6,6 +6,7 @@ mod exit;
 mod output;
 mod resident;
 mod session;
+mod signals;
 
 use std::process::ExitCode;
 

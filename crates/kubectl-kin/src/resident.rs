@@ -1,4 +1,4 @@
-//! Starts a resident graph for the commands that follow a cluster, and ends them on a signal.
+//! Starts a resident graph for the commands that follow a cluster.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use kin_source::{Bodies, Following, Resident};
 
 use crate::args::Globals;
 use crate::exit::Usage;
-use crate::session::with_bar;
+use crate::output::progress::with_bar;
 
 /// Returns once the first load is done.
 pub(crate) async fn follow(
@@ -56,21 +56,4 @@ pub(crate) fn look_around(view: &View<'_>, scope: &Scope, links: &Arc<Links>) ->
         kin_core::show(view, subjects);
     }
     Ok(())
-}
-
-/// Resolves on Ctrl-C, or when the system asks kin to end. The signals are caught from the call on.
-#[cfg(unix)]
-pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    })
-}
-
-#[cfg(windows)]
-pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or(()) })
 }

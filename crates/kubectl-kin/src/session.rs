@@ -3,15 +3,14 @@
 use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use kin_core::{Answer, Extractor, Hub, Links, Scope, Trial, View};
 use kin_source::{ConnectError, Files, Keep, Manifests, Progress, Source};
 
 use crate::args::Globals;
 use crate::exit::Usage;
+use crate::output::progress::with_bar;
 
 /// What a command asks of its source.
 #[derive(Default)]
@@ -83,7 +82,7 @@ impl Session {
 }
 
 /// The managers that `--hub` has for this cluster. A path that exists is a dump, and anything else a context.
-pub(crate) async fn read_hub(globals: &Globals, progress: &Arc<Progress>) -> Result<Option<Arc<Hub>>> {
+async fn read_hub(globals: &Globals, progress: &Arc<Progress>) -> Result<Option<Arc<Hub>>> {
     let Some(name) = &globals.hub else { return Ok(None) };
     let extractor = Extractor::new(Arc::default());
     let mut hub = if Path::new(name).exists() {
@@ -101,25 +100,4 @@ pub(crate) async fn read_hub(globals: &Globals, progress: &Arc<Progress>) -> Res
     let answer = with_bar(progress, hub.ask(|view| Hub::read(view, &globals.hub_destinations))).await?;
     answer.warnings.iter().for_each(|warning| crate::output::complain("warning", &format!("hub: {}", warning.message)));
     Ok(Some(Arc::new(answer.body)))
-}
-
-/// Shows a bar on a terminal once the work has proved slow.
-pub(crate) async fn with_bar<T>(progress: &Progress, work: impl Future<Output = T>) -> T {
-    let bar = ProgressBar::no_length();
-    let style = ProgressStyle::with_template("reading the cluster {bar:30} {pos}/{len} requests");
-    bar.set_style(style.expect("the template is valid"));
-    let draw = async {
-        tokio::time::sleep(Duration::from_millis(600)).await;
-        loop {
-            // No request begins while a credential plugin may be prompting.
-            if let (ended, begun @ 1..) = progress.counts() {
-                bar.set_length(begun);
-                bar.set_position(ended);
-            }
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    };
-    let result = tokio::select! { result = work => result, never = draw => never };
-    bar.finish_and_clear();
-    result
 }

@@ -11,8 +11,8 @@ use kin_source::{Bodies, Connection, Following, Keep, Resident};
 
 use crate::args::{Globals, LinkArgs};
 use crate::exit::{Outcome, Usage};
-use crate::resident::interruption;
 use crate::session::{Session, Wants};
+use crate::signals::interruption;
 
 /// Serve a page and an HTTP API over the live graph, or over files
 ///

@@ -11,7 +11,8 @@ use crate::args::{Globals, SavingArgs, SubjectArgs};
 use crate::exit::{Outcome, Usage};
 use crate::output::changes::Lines;
 use crate::output::{self, Format, complain, footer};
-use crate::resident::{follow, interruption, look_around};
+use crate::resident::{follow, look_around};
+use crate::signals::interruption;
 
 /// Print changes in ownership as they happen, and record them
 ///

@@ -11,6 +11,7 @@ mod manager;
 pub(crate) mod markdown;
 mod names;
 pub(crate) mod plan;
+pub(crate) mod progress;
 pub(crate) mod screen;
 pub(crate) mod style;
 pub(crate) mod table;

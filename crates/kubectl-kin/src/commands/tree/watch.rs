@@ -15,7 +15,8 @@ use crate::output::screen::Screen;
 use crate::output::style::{CAUTION, paint};
 use crate::output::tree::Row;
 use crate::output::{self, Format, Names, footer};
-use crate::resident::{follow, interruption};
+use crate::resident::follow;
+use crate::signals::interruption;
 
 const BETWEEN_FRAMES: Duration = Duration::from_millis(200);
 /// A frame is also drawn when nothing has changed, since the cluster may have stopped answering.

@@ -1,18 +1,16 @@
 //! Turns what a user typed into the objects that a question is about.
 
+mod found;
 mod hints;
 mod matcher;
 mod namesakes;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use crate::state::{self, Stacks};
 use crate::view::Area;
-use crate::words::words;
-use crate::{Blind, Gap, GapReason, GroupKind, KindInfo, Lookup, Object, Ref, Selector, Str, View, Warning, kinds};
+use crate::{GroupKind, KindInfo, Object, Ref, Selector, Str, View, Warning, kinds};
+pub use found::{Subject, SubjectState};
 pub(crate) use matcher::Matcher;
 use namesakes::Namesakes;
 
@@ -59,29 +57,6 @@ pub enum SubjectError {
     AmbiguousResource { typed: String, candidates: Vec<Str> },
     #[error("a URN names a resource of a state: give the state with --state")]
     NoState,
-}
-
-words!(SubjectState {
-    Present = "present",
-    Absent = "absent",
-    /// The caller may not read it, and so cannot learn whether it exists.
-    Denied = "denied",
-    /// An Event, which takes no part in ownership.
-    Excluded = "excluded",
-    /// It could not be read: see its gap.
-    Unavailable = "unavailable",
-});
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Subject {
-    pub object: Ref,
-    pub state: SubjectState,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gap: Option<Gap>,
-    /// Its record, when it is present.
-    #[serde(skip)]
-    pub record: Option<Arc<Object>>,
 }
 
 impl Subjects {
@@ -243,72 +218,4 @@ fn kind_named<'a>(view: &View<'a>, typed: &str) -> Option<&'a KindInfo> {
         Some(_) => {}
     }
     fitting.first().copied()
-}
-
-impl Subject {
-    pub fn present(record: Arc<Object>) -> Self {
-        Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record) }
-    }
-
-    /// For a question that needs the whole manifest, asked of a snapshot that has only the facts.
-    pub fn without_manifest(self, view: &View<'_>) -> Self {
-        let blind = Blind::Gap(Gap::new(GapReason::NotInSource, &self.object.kind, &self.object.namespace));
-        view.note(&self.object.kind, &blind);
-        view.warn(Warning::about(&self.object, "no_manifest", "the file holds no manifests: make it with --bodies"));
-        Self::from_lookup(self.object, Lookup::Unseen(blind))
-    }
-
-    /// Looks for the subject with these coordinates.
-    pub fn at(view: &View<'_>, object: Ref) -> Self {
-        if kinds::is_event(&object.kind) {
-            return Self { object, state: SubjectState::Excluded, gap: None, record: None };
-        }
-        if kinds::is_resource(&object.kind) {
-            let record = view.resource(&object).map(|_| Object::placeholder(object.clone()));
-            return Self::from_lookup(object, record.map_or(Lookup::Absent, Lookup::Found));
-        }
-        let lookup = view.subject(&object);
-        Self::from_lookup(object, lookup)
-    }
-
-    fn from_lookup(object: Ref, lookup: Lookup) -> Self {
-        let (state, gap) = match lookup {
-            Lookup::Found(record) => return Self::present(record),
-            Lookup::Absent => (SubjectState::Absent, None),
-            Lookup::Unseen(Blind::Denied) => (SubjectState::Denied, None),
-            Lookup::Unseen(Blind::Gap(gap)) => (SubjectState::Unavailable, Some(gap)),
-        };
-        Self { object, state, gap, record: None }
-    }
-
-    /// Asks for the place where its children would be in the round that looks for the subject, which saves a round.
-    pub(crate) fn prefetch(&self, view: &View<'_>) {
-        if self.gap.as_ref().is_some_and(|gap| gap.reason == GapReason::SyncPending) {
-            view.sweep(&Area::of(&self.object.namespace));
-        }
-    }
-
-    /// Likewise for the lists that could name it.
-    pub(crate) fn prefetch_managers(&self, view: &View<'_>) {
-        if self.gap.as_ref().is_some_and(|gap| gap.reason == GapReason::SyncPending) {
-            view.read_lists(Some(self.object.namespace.as_str()).filter(|namespace| !namespace.is_empty()));
-        }
-    }
-
-    /// Why it is not present, as a sentence.
-    pub fn complaint(&self) -> Option<String> {
-        let id = &self.object;
-        Some(match (self.state, self.gap.as_ref().map(|gap| gap.reason)) {
-            (SubjectState::Present, _) => return None,
-            (SubjectState::Absent, _) if kinds::is_resource(&id.kind) => format!("{id} is not in the state"),
-            (SubjectState::Absent, _) => format!("{id} does not exist"),
-            (SubjectState::Denied, _) => format!("you may not read {id}"),
-            (SubjectState::Excluded, _) => "Events take no part in ownership".into(),
-            (_, Some(GapReason::KindUnknown)) => format!("the cluster serves no kind called {}", id.kind),
-            (_, Some(GapReason::NotInSource)) if id.name.is_empty() => {
-                format!("the files have no kind called {}", id.kind)
-            }
-            (_, reason) => format!("{id} is {}", reason.unwrap_or(GapReason::ReadError).describe()),
-        })
-    }
 }
