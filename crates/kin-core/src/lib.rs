@@ -51,7 +51,7 @@ pub use links::{Links, LinksError};
 pub use managers::{
     Evidence, Hub, Membership, MembershipState, Presence, Provenance, Tool, UnknownDestination, Verdict, VerdictState,
 };
-pub use mask::{CopyError, decode_applied, mask_secrets};
+pub use mask::{applied_copies, mask_secrets};
 pub use object::{Object, OwnerRef, Pairs, shared};
 pub use plan::{
     Action, Basis, Conflict, Current, Plan, PlannedChange, Probe, ReplaceOrder, Review, Trial, plan_manifests,

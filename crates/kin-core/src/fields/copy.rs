@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::FieldManager;
 use super::ledger::Ledger;
-use crate::mask::{APPLIED, APPLIED_STRING_BYTES, LAST_APPLIED, unmasked_copy};
+use crate::Str;
+use crate::mask::{APPLIED, APPLIED_STRING_BYTES, CopyError, LAST_APPLIED, decode_applied, unmasked_copy};
 use crate::words::words;
-use crate::{CopyError, Str, decode_applied};
 
 words!(CopyKind {
     /// kubectl's `last-applied-configuration`.

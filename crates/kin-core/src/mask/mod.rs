@@ -11,7 +11,7 @@ mod urls;
 use serde_json::{Map, Value};
 
 use crate::is_mark;
-pub use packed::CopyError;
+pub(crate) use packed::CopyError;
 use packed::{GZIP_PREFIX, Unpacker};
 
 /// What stands in the place of a value.
@@ -47,9 +47,16 @@ pub fn mask_secrets(manifest: &mut Value) {
     Masker::default().value(manifest);
 }
 
+/// What tools last applied, decoded and masked, each with the annotation that holds it. `None` cannot be decoded.
+pub fn applied_copies(mut manifest: Value) -> Vec<(&'static str, Option<Value>)> {
+    mask_secrets(&mut manifest);
+    let copies = [(APPLIED, decode_applied(&manifest)), (LAST_APPLIED, unmasked_copy(&manifest, LAST_APPLIED))];
+    copies.into_iter().filter_map(|(annotation, copy)| Some((annotation, copy?.ok()))).collect()
+}
+
 /// The object that wrangler last applied, decoded from the manifest's `objectset.rio.cattle.io/applied` annotation
 /// and masked. `None` without that annotation. The manifest may be masked already.
-pub fn decode_applied(manifest: &Value) -> Option<Result<Value, CopyError>> {
+pub(crate) fn decode_applied(manifest: &Value) -> Option<Result<Value, CopyError>> {
     let mut copy = unmasked_copy(manifest, APPLIED)?;
     if let (Ok(Value::Object(copy)), Some(holder)) = (&mut copy, manifest.as_object()) {
         Masker { cut: true, ..Masker::default() }.object(copy, Content::of(holder));

@@ -14,8 +14,7 @@ const MAX_UNPACKED_MIB: u64 = 16;
 
 /// Why the copy of an object in an annotation cannot be read. It never quotes the copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CopyError {
+pub(crate) enum CopyError {
     #[error("it is neither JSON nor gzip in base64")]
     Encoding,
     #[error("it unpacks to more than {MAX_UNPACKED_MIB} MiB")]

@@ -1,7 +1,7 @@
 //! Questions that need an object's whole manifest.
 
 use hyper::StatusCode;
-use kin_core::{Answer, Drift, FieldFilter, ManifestLine, Subject, decode_applied, mask_secrets};
+use kin_core::{Answer, Drift, FieldFilter, ManifestLine, Subject, applied_copies};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,9 +10,6 @@ use super::Question;
 use super::subjects::{Which, only};
 use crate::backend::Asker;
 use crate::fault::Fault;
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-const APPLIED: &str = "objectset.rio.cattle.io/applied";
 
 /// Which field manager wrote each field of one object, and where the object has drifted from what was applied.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -74,7 +71,11 @@ impl Question for Manifest {
         let (answer, manifest) = blame(asker, &self.which, &FieldFilter::default()).await?;
         let envelope = answer.with(());
         let kin_core::Fields { subject, lines, drift, notes, .. } = answer.body;
-        Ok(envelope.with(Listing { subject, lines, drift, notes, copies: copies(manifest) }))
+        let copies = applied_copies(manifest).into_iter().map(|(annotation, content)| DecodedCopy {
+            annotation,
+            yaml: content.and_then(|content| serde_saphyr::to_string(&content).ok()),
+        });
+        Ok(envelope.with(Listing { subject, lines, drift, notes, copies: copies.collect() }))
     }
 }
 
@@ -94,15 +95,4 @@ async fn blame(asker: &Asker, which: &Which, filter: &FieldFilter) -> Result<(An
         .await?;
     let is_shown = !answer.body.lines.is_empty();
     Ok((answer, if is_shown { manifest } else { Value::Null }))
-}
-
-fn copies(mut manifest: Value) -> Vec<DecodedCopy> {
-    mask_secrets(&mut manifest);
-    let copy = |annotation, content: Option<Value>| DecodedCopy {
-        annotation,
-        yaml: content.and_then(|content| serde_saphyr::to_string(&content).ok()),
-    };
-    let applied = decode_applied(&manifest).map(|decoded| copy(APPLIED, decoded.ok()));
-    let last_applied = manifest["metadata"]["annotations"][LAST_APPLIED].as_str();
-    applied.into_iter().chain(last_applied.map(|json| copy(LAST_APPLIED, serde_json::from_str(json).ok()))).collect()
 }
