@@ -9,10 +9,8 @@ use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::list::{Detail, record};
-use super::request::{Call, Failure, JSON, Whole};
+use super::request::{Call, Failure, JSON, METADATA, Whole};
 use super::{Cluster, MAX_CONCURRENT_REQUESTS, paths};
-
-const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
 /// A list is worth it when at least one in so many of its objects is wanted.
 const LIST_WHEN_ONE_IN: usize = 10;

@@ -124,6 +124,8 @@ impl Outgoing for Call<'_> {
 }
 
 pub(crate) const JSON: &str = "application/json";
+/// For one object or a watch. An aggregated API may offer only whole objects.
+pub(super) const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
 pub(crate) fn garbled<E>(_: E) -> Failure {
     Failure::Broken("the reply is garbled or cut off".into())

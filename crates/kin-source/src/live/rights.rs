@@ -1,4 +1,4 @@
-//! Finds out what kin's own account may list.
+//! Creates reviews, and finds out with them what kin's own account may list.
 
 use futures_util::future::join_all;
 use kin_core::{Catalog, KindInfo, Str};
@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Cluster;
-use super::request::{Call, Failure, JSON};
+use super::request::{Call, Failure, JSON, garbled};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -70,8 +70,14 @@ impl Cluster {
     }
 
     pub(super) async fn review(&self, kind: &str, spec: Value) -> Result<Value, Failure> {
-        let path = format!("/apis/authorization.k8s.io/v1/{}s", kind.to_lowercase());
-        let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": spec});
-        Ok(self.json::<Value>(Call { path: &path, accept: JSON, body: Some(&review) }).await?["status"].take())
+        self.create_review("authorization.k8s.io", kind, &spec).await
+    }
+
+    /// Creates a review, which the server answers and does not store, and returns its status.
+    pub(crate) async fn create_review(&self, group: &str, kind: &str, spec: &Value) -> Result<Value, Failure> {
+        let path = format!("/apis/{group}/v1/{}s", kind.to_lowercase());
+        let review = json!({"apiVersion": format!("{group}/v1"), "kind": kind, "spec": spec});
+        let reply: Value = self.json(Call { path: &path, accept: JSON, body: Some(&review) }).await?;
+        reply.get("status").cloned().ok_or_else(|| garbled(()))
     }
 }

@@ -13,11 +13,10 @@ use serde_json::value::RawValue;
 use tokio::time::timeout;
 
 use super::list::{Detail, manifest, record};
-use super::request::{Call, Failure, JSON, garbled};
+use super::request::{Failure, JSON, METADATA, garbled};
 use super::transport::{Lane, describe};
 use super::{Cluster, paths};
 
-const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 /// An API server allows 100 streams on a connection, and one that has just ended may still count.
 const WATCHES_PER_LANE: usize = 80;
 /// How late a server may be, in answering a watch and in ending it.
@@ -107,14 +106,6 @@ impl Cluster {
     /// The version that a place has reached, by a consistent read.
     pub(crate) async fn current_version(&self, info: &KindInfo, namespace: &str) -> Result<u64, Failure> {
         Ok(self.page(info, namespace, Detail::Metadata, "?limit=1".into()).await?.resource_version)
-    }
-
-    /// Creates a review, which the server answers and does not store, and returns its status.
-    pub(crate) async fn create_review(&self, group: &str, kind: &str, spec: &Value) -> Result<Value, Failure> {
-        let path = format!("/apis/{group}/v1/{}s", kind.to_lowercase());
-        let review = serde_json::json!({"apiVersion": format!("{group}/v1"), "kind": kind, "spec": spec});
-        let reply: Value = self.json(Call { path: &path, accept: JSON, body: Some(&review) }).await?;
-        reply.get("status").cloned().ok_or_else(|| garbled(()))
     }
 }
 
