@@ -12,7 +12,6 @@ mod go;
 mod paths;
 mod render;
 mod rule;
-pub mod sarif;
 mod schema;
 
 pub use answer::{Checked, Lint, Violation, Warning, Writers};

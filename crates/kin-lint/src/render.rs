@@ -1,11 +1,9 @@
-//! A lint as text for people, and as SARIF for code scanning.
+//! A lint as text for people.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
-use crate::sarif::{self, Finding, Level, Location};
-use crate::{Checked, Exception, Lint, Violation, Writers};
-
-const STALE_WHY: &str = "An exception that outlives its violation would let the same fault back in unnoticed.";
+use crate::{Checked, Lint, Violation, Writers};
 
 impl Lint {
     /// New violations with their fixes, why each rule matters, stale exceptions, and a summary. Warnings are left to
@@ -34,12 +32,6 @@ impl Lint {
         let sections = sections.iter().filter(|lines| !lines.is_empty());
         let sections = sections.map(|lines| lines.iter().map(|line| printable(line) + "\n").collect::<String>());
         sections.collect::<Vec<_>>().join("\n")
-    }
-
-    /// A SARIF log of the new violations and the stale exceptions, with the caller's `warnings` as notifications.
-    pub fn sarif(&self, warnings: &[String]) -> serde_json::Value {
-        let findings = self.violations.iter().map(violation_finding).chain(self.stale.iter().map(stale_finding));
-        sarif::document(&findings.collect::<Vec<_>>(), warnings)
     }
 
     fn summary(&self) -> String {
@@ -78,40 +70,18 @@ fn describe(violation: &Violation) -> Vec<String> {
         (None, _) => violation.package.clone(),
     };
     let mut lines = vec![format!("{place}: {}: {}", violation.rule.name(), violation.message)];
-    lines.extend(violation.writers.iter().map(|writers| format!("  written by: {}", describe_writers(writers))));
+    lines.extend(violation.writers.iter().map(|writers| format!("  written by: {writers}")));
     lines.push(format!("  fix: {}", violation.fix));
     lines
 }
 
-pub(crate) fn describe_writers(writers: &Writers) -> String {
-    let (managers, objects) = (writers.managers.join(", "), count(writers.objects, "object"));
-    match writers.shared_objects {
-        0 => format!("{managers} (each in different objects, {} in all)", writers.objects),
-        shared => format!("{managers} (several at once in {shared} of {objects})"),
-    }
-}
-
-fn violation_finding(violation: &Violation) -> Finding {
-    let writers = violation.writers.iter().map(|writers| format!(" Written by {}.", describe_writers(writers)));
-    Finding {
-        rule: violation.rule.name().into(),
-        description: violation.rule.why().into(),
-        level: Level::Error,
-        message: format!("{}.{} Fix: {}.", violation.message, writers.collect::<String>(), violation.fix),
-        location: match &violation.file {
-            Some(path) => Location::File { path: path.clone(), line: violation.line },
-            None => Location::Logical(format!("{}/{}{}", violation.package, violation.type_name, violation.field)),
-        },
-    }
-}
-
-fn stale_finding(entry: &Exception) -> Finding {
-    Finding {
-        rule: "stale_exception".into(),
-        description: STALE_WHY.into(),
-        level: Level::Error,
-        message: format!("{} matches no violation. Fix: remove the line.", entry.key().join(",")),
-        location: Location::File { path: entry.file.clone(), line: Some(entry.line) },
+impl fmt::Display for Writers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let managers = self.managers.join(", ");
+        match self.shared_objects {
+            0 => write!(f, "{managers} (each in different objects, {} in all)", self.objects),
+            shared => write!(f, "{managers} (several at once in {shared} of {})", count(self.objects, "object")),
+        }
     }
 }
 

@@ -40,7 +40,7 @@ impl Rule {
     }
 
     /// Why breaking the rule matters.
-    pub(crate) fn why(self) -> &'static str {
+    pub fn why(self) -> &'static str {
         match self {
             Self::ListTypeMissing => {
                 "A list with no list type is atomic: two writers cannot share it, and each apply replaces the \

@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::Step;
-use crate::render::describe_writers;
 use crate::{Lint, Rule, Violation, Writers};
 
 /// Names that the API server gives to fields whose real writer it does not know.
@@ -49,8 +48,7 @@ impl Lint {
             let found = by_kind.get(&(group.as_str(), kind.as_str())).and_then(|objects| writers(objects, &steps));
             if let Some(found) = found.filter(|found| found.shared_objects > 0) {
                 let path: String = steps.iter().map(Step::written).collect();
-                let message =
-                    format!("{kind}{path} of {group} is declared atomic, yet written by {}", describe_writers(&found));
+                let message = format!("{kind}{path} of {group} is declared atomic, yet written by {found}");
                 self.warn("shared_atomic_list", message);
             }
         }

@@ -1,4 +1,4 @@
-//! The report, text, JSON and SARIF.
+//! The report, text and JSON.
 
 use kin_lint::{Exceptions, lint_crds};
 use serde_json::json;
@@ -43,8 +43,6 @@ known.list:1: names_match,example.com/op/api/v1,T,Old
 Checked 1 struct in 1 Go package: 1 new violation, 1 stale exception, 0 excepted.
 "
     );
-    let results = &lint.sarif(&[])["runs"][0]["results"];
-    assert_eq!([&results[0]["ruleId"], &results[1]["ruleId"]], ["list_type_missing", "stale_exception"]);
 }
 
 #[test]
@@ -56,19 +54,6 @@ fn json_has_the_promised_keys() {
     });
     let checked = json!({"packages": 0, "structs": 0, "schemas": 1});
     assert_eq!(json!(lint), json!({"violations": [violation], "excepted": [], "stale": [], "checked": checked}));
-}
-
-#[test]
-fn sarif_locates_by_file_or_by_name() {
-    let crd = widget_crd(json!({"a": {"type": "array"}}));
-    let run = &Project::empty().file("my crd#1.json", crd.to_string()).lint("my crd#1.json").sarif(&[])["runs"][0];
-    let place = &run["results"][0]["locations"][0]["physicalLocation"];
-    assert!(place["artifactLocation"]["uri"].as_str().unwrap().ends_with("/my%20crd%231.json"));
-    assert_eq!(place["region"]["startLine"], 1);
-    assert_eq!(run["tool"]["driver"]["rules"][0]["id"], "list_type_missing");
-
-    let location = &lint_crds([&crd]).sarif(&[])["runs"][0]["results"][0]["locations"][0];
-    assert_eq!(*location, json!({"logicalLocations": [{"fullyQualifiedName": "example.com/v1/Widget.spec.a"}]}));
 }
 
 #[test]

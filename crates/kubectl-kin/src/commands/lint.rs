@@ -10,7 +10,7 @@ use kin_lint::{Exceptions, Lint, Options, Release};
 
 use crate::args::Globals;
 use crate::exit::{Outcome, Usage};
-use crate::output::{self, Format, footer};
+use crate::output::{self, Format, footer, sarif};
 use crate::session::{Session, Wants};
 
 /// Find API designs that cause ownership fights, in Go types, CRDs and OpenAPI documents
@@ -70,11 +70,7 @@ fn write(out: &mut dyn Write, answer: &Answer<Lint>, args: &LintArgs) -> io::Res
             footer::blind_spots(answer).inspect(|line| output::complain("warning", line));
             out.write_all(answer.body.report().as_bytes())
         }
-        Format::Sarif => {
-            let warnings = answer.warnings.iter().map(|warning| warning.message.clone());
-            let notes: Vec<_> = warnings.chain(footer::blind_spots(answer)).collect();
-            writeln!(out, "{:#}", answer.body.sarif(&notes))
-        }
+        Format::Sarif => sarif::write_lint(out, answer),
         _ => {
             out.write_all(answer.body.text().as_bytes())?;
             if args.paths.is_empty() { footer::write(out, answer) } else { Ok(()) }

@@ -1,10 +1,9 @@
-//! `kin audit` as text, and as SARIF.
+//! `kin audit` as text.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use kin_core::{Answer, Audit, Finding, Severity};
-use kin_lint::sarif;
 
 use super::style::{BAD, CAUTION, FAINT, GOOD, PLAIN, STRONG, counted, paint};
 use super::{Names, footer};
@@ -59,26 +58,4 @@ fn summary(answer: &Answer<Audit>) -> String {
         (true, false) => format!("{checked}: no findings in what could be seen."),
         (false, _) => format!("{checked}: {}.", tallies.join(", ")),
     }
-}
-
-pub(crate) fn write_sarif(out: &mut dyn Write, answer: &Answer<Audit>) -> io::Result<()> {
-    let result = |finding: &Finding| {
-        let Finding { object, message, consequence, fix, .. } = finding;
-        let full_name = [&object.kind.to_string(), object.namespace.as_str(), object.name.as_str()].join("/");
-        sarif::Finding {
-            rule: finding.rule.into(),
-            description: format!("{consequence} {fix}"),
-            level: match finding.severity {
-                Severity::Error => sarif::Level::Error,
-                Severity::Warning => sarif::Level::Warning,
-                _ => sarif::Level::Note,
-            },
-            message: format!("{object} {message}. {consequence} {fix}"),
-            location: sarif::Location::Logical(full_name.replace("//", "/")),
-        }
-    };
-    let results: Vec<_> = answer.body.findings.iter().map(result).collect();
-    let warnings = answer.warnings.iter().map(|warning| warning.message.clone());
-    let notes: Vec<_> = warnings.chain(footer::blind_spots(answer)).collect();
-    writeln!(out, "{:#}", sarif::document(&results, &notes))
 }

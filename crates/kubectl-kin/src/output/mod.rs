@@ -12,6 +12,7 @@ pub(crate) mod markdown;
 mod names;
 pub(crate) mod plan;
 pub(crate) mod progress;
+pub(crate) mod sarif;
 pub(crate) mod screen;
 pub(crate) mod style;
 pub(crate) mod table;

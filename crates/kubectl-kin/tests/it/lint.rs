@@ -59,6 +59,23 @@ fn report_json_and_sarif_name_the_same_violations() {
 }
 
 #[test]
+fn sarif_locates_by_file_or_by_name_and_has_the_stale_exceptions() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("my crd#1.json"), widget_crd().to_string()).unwrap();
+    fs::write(folder.path().join("known.list"), REPORT).unwrap();
+    let mut lint = command("lint -o sarif --exceptions known.list");
+    let log = run(lint.arg("my crd#1.json").current_dir(folder.path()), b"").json();
+    let (results, rules) = (&log["runs"][0]["results"], &log["runs"][0]["tool"]["driver"]["rules"]);
+    let place = json!({"artifactLocation": {"uri": "my%20crd%231.json"}, "region": {"startLine": 1}});
+    assert_eq!(results[0]["locations"][0]["physicalLocation"], place);
+    assert_eq!([&rules[0]["id"], &rules[1]["id"]], ["list_type_missing", "stale_exception"]);
+
+    let log = kin_on(&[widget_crd()], "lint -o sarif").json();
+    let name = json!({"logicalLocations": [{"fullyQualifiedName": "example.com/v1/Widget.spec.args"}]});
+    assert_eq!(log["runs"][0]["results"][0]["locations"][0], name);
+}
+
+#[test]
 fn exceptions_pass_only_while_they_match() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("known.list");
