@@ -10,6 +10,7 @@ use kin_source::{ConnectError, Files, Keep, Manifests, Progress, Source};
 
 use crate::args::Globals;
 use crate::exit::Usage;
+use crate::output::Names;
 use crate::output::progress::with_bar;
 
 /// What a command asks of its source.
@@ -74,6 +75,10 @@ impl Session {
     /// For files that the command has read itself.
     pub(crate) fn of(source: Source, globals: &Globals) -> Self {
         Self { scope: globals.scope(None), source: ManuallyDrop::new(source), progress: Arc::default() }
+    }
+
+    pub(crate) fn names(&self) -> Names {
+        Names::new(&self.source.graph().catalog)
     }
 
     pub(crate) async fn ask<T>(&mut self, question: impl Fn(&View<'_>) -> Result<T>) -> Result<Answer<T>> {

@@ -105,6 +105,14 @@ impl Globals {
         self.from.iter().chain(&self.states).any(|path| path == Path::new("-"))
     }
 
+    /// `filenames` are those of `-f`.
+    pub(crate) fn check_stdin_is_free_for(&self, filenames: &[PathBuf]) -> Result<(), Usage> {
+        if self.reads_stdin() && filenames.iter().any(|path| path == Path::new("-")) {
+            return Err(Usage("only one of -f, --from and --state can read standard input".into()));
+        }
+        Ok(())
+    }
+
     /// What `--state` names, read once. Without the flag it is empty.
     pub(crate) fn state(&self) -> anyhow::Result<&Arc<State>> {
         if let Some(state) = self.state.get() {

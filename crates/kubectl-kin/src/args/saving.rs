@@ -9,7 +9,7 @@ use kin_source::{Bodies, Destination, Written};
 
 use super::LinkArgs;
 use crate::output::style::{counted, plain};
-use crate::output::{complain, footer};
+use crate::output::{self, footer};
 
 #[derive(clap::Args)]
 pub(crate) struct SavingArgs {
@@ -38,7 +38,7 @@ impl SavingArgs {
 
     /// Says on standard error what the file holds, so that its owner can judge who may have it.
     pub(crate) fn describe(&self, verb: &str, path: &Path, written: &Written, scope: &Scope, seen: &Answer<()>) {
-        seen.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+        output::warn(&seen.warnings);
         let reach = match scope.namespace() {
             "" => format!("in {}", counted(written.namespaces, "namespace")),
             name => format!(

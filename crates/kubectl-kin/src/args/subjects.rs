@@ -1,6 +1,6 @@
 //! The arguments that name the objects a question is about.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use kin_source::{Files, Source};
 
 use super::Globals;
 use crate::exit::Usage;
-use crate::output::complain;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct SubjectArgs {
@@ -37,12 +37,11 @@ impl SubjectArgs {
         let mut subjects = subjects.map_err(|error| Usage(error.to_string()))?;
         if self.files.is_empty() {
             return Ok(subjects);
-        } else if globals.reads_stdin() && self.files.iter().any(|path| path == Path::new("-")) {
-            return Err(Usage("only one of -f, --from and --state can read standard input".into()).into());
         }
+        globals.check_stdin_is_free_for(&self.files)?;
         let manifests = Source::read(&Files::new(self.files.clone()), &Extractor::new(Arc::default()))?;
         let graph = manifests.graph();
-        graph.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+        output::warn(&graph.warnings);
         // Subjects that are silently left out would make a deletion look smaller than it is.
         anyhow::ensure!(graph.coverage.flaws.is_empty(), "some of the manifests given with -f could not be read");
         anyhow::ensure!(!graph.is_empty(), "the manifests given with -f hold no objects");

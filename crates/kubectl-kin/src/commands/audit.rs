@@ -3,7 +3,7 @@ use kin_core::Severity;
 
 use crate::args::{GateArgs, Globals, LeniencyArgs, LinkArgs, one_of};
 use crate::exit::Outcome;
-use crate::output::{self, Format, Names, findings, sarif, style};
+use crate::output::{self, Format, findings, sarif, style};
 use crate::session::{Session, Wants};
 
 /// Find broken references, stuck objects, and managers or writers that fight, worst first
@@ -36,7 +36,7 @@ pub(crate) async fn run(args: AuditArgs, globals: &Globals) -> Result<Outcome> {
     let gates = args.leniency.load(&session)?;
     let (scope, now) = (session.scope.clone(), style::now(&session.source.graph().origin));
     let answer = session.ask(|view| Ok(kin_core::audit(view, &links, &scope, now))).await?;
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     output::print(&answer, args.output, |out| match args.output {
         Format::Sarif => sarif::write_audit(out, &answer),
         _ => findings::write(out, &answer, &names, args.all || args.output == Format::Wide),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::args::{Globals, SubjectArgs};
 use crate::exit::{Outcome, Usage};
 use crate::output::style::{counted, some_of};
-use crate::output::{self, Format, Names, blame};
+use crate::output::{self, Format, blame};
 use crate::session::{Session, Wants};
 
 /// Say who wrote each field of an object, and where it has drifted from what was applied
@@ -56,7 +56,7 @@ pub(crate) async fn run(mut args: FieldsArgs, globals: &Globals) -> Result<Outco
         Ok(kin_core::fields(view, subject, &manifest, &filter)?)
     };
     let answer = session.ask(question).await?;
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     output::print(&answer, args.output, |out| blame::write(out, &answer, &names, args.output == Format::Wide))?;
     Ok(output::report_missing(&answer, [&answer.body.subject].into_iter()))
 }

@@ -4,7 +4,7 @@ use kin_source::Assumptions;
 
 use crate::args::{AssumeArgs, GateArgs, Globals, LinkArgs, SubjectArgs, one_of};
 use crate::exit::{Outcome, Usage};
-use crate::output::{self, Format, Names};
+use crate::output::{self, Format};
 use crate::session::{Session, Wants};
 
 /// Predict what a deletion takes, what is lost for good and what breaks; nothing is deleted
@@ -60,7 +60,7 @@ pub(crate) async fn run(args: ImpactArgs, globals: &Globals) -> Result<Outcome> 
     gates.fail_on = args.fail_on;
 
     let answer = session.ask(|view| Ok(kin_core::impact(view, subjects.find(view)?, &options))).await?;
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     output::impact::print(&answer, &names, args.output, args.all || args.output == Format::Wide)?;
     let outcome = output::report_missing(&answer, answer.body.unresolved.iter());
     Ok(GateArgs::report(&gates.check(&answer.body), outcome))

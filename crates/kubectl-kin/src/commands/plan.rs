@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use kin_core::{Action, Answer, Cascade, Gate, ImpactOptions, Plan, Scope, Subjects};
@@ -6,7 +6,7 @@ use kin_source::{Manifests, PlanInput};
 
 use crate::args::{GateArgs, Globals, LinkArgs, one_of};
 use crate::exit::{Outcome, Usage};
-use crate::output::{self, Format, Names};
+use crate::output::{self, Format};
 use crate::session::{Session, Wants};
 
 const CONDITIONS: &[&str] = &["replace", "delete", "invalid", "conflict", "data-loss", "breaks", "incomplete"];
@@ -51,9 +51,7 @@ pub(crate) struct PlanArgs {
 }
 
 pub(crate) async fn run(args: PlanArgs, globals: &Globals) -> Result<Outcome> {
-    if globals.reads_stdin() && args.files.iter().any(|path| path == Path::new("-")) {
-        return Err(Usage("only one of -f, --from and --state can read standard input".into()).into());
-    }
+    globals.check_stdin_is_free_for(&args.files)?;
     let mut options = ImpactOptions::new(args.links.load()?);
     options.cascade = args.cascade;
     let wants = Wants { links: options.links.clone(), consistent: true, ..Wants::default() };
@@ -63,7 +61,7 @@ pub(crate) async fn run(args: PlanArgs, globals: &Globals) -> Result<Outcome> {
     };
     let mut gates = args.gates.load(&session)?;
     gates.fail_on = args.conditions::<Gate>();
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     output::plan::print(&answer, &names, args.output, args.all || args.output == Format::Wide)?;
     let outcome = output::report_missing(&answer, answer.body.unresolved.iter());
     Ok(GateArgs::report(&gates.check_plan(&answer.body, &args.conditions::<Action>()), outcome))

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::args::{Globals, SubjectArgs};
 use crate::exit::Outcome;
-use crate::output::{self, Format, Names, card};
+use crate::output::{self, Format, card};
 use crate::session::{Session, Wants};
 
 /// Say who owns an object, and what it owns
@@ -26,7 +26,7 @@ pub(crate) async fn run(args: ShowArgs, globals: &Globals) -> Result<Outcome> {
     let mut session = Session::open(globals, Wants::default()).await?;
     subjects.scope = session.scope.clone();
     let answer = session.ask(|view| Ok(kin_core::show(view, subjects.find(view)?))).await?;
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     let unfolded = args.all || args.output == Format::Wide;
     output::print(&answer, args.output, |out| card::write(out, &answer, &names, unfolded))?;
     Ok(output::report_missing(&answer, answer.body.items.iter().map(|item| &item.subject)))

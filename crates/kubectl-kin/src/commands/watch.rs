@@ -62,7 +62,7 @@ pub(crate) async fn run(args: WatchArgs, globals: &Globals) -> Result<Outcome> {
         (written, changes) = resident.record(&destination).await?;
         args.saving.describe("Recording to", &path, &written, &scope, &seen);
     } else {
-        seen.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+        output::warn(&seen.warnings);
         footer::blind_spots(&seen).inspect(|line| complain("warning", line));
     }
     let (mut family, mut lines) = (found.body.0, Lines::new(args.output, scope.namespace()));
@@ -129,6 +129,6 @@ fn replay(subjects: &Subjects, format: Format, globals: &Globals) -> Result<Outc
             ControlFlow::Break(())
         })
     })?;
-    last.warnings.iter().for_each(|warning| complain("warning", &warning.message));
+    output::warn(&last.warnings);
     outcome
 }

@@ -5,7 +5,7 @@ use kin_core::{Links, Scope};
 
 use crate::args::{Globals, SubjectArgs};
 use crate::exit::Outcome;
-use crate::output::{self, Format, Names};
+use crate::output::{self, Format};
 use crate::session::{Session, Wants};
 
 /// Explain what keeps an object or a namespace terminating, and what to do about it
@@ -31,7 +31,7 @@ pub(crate) async fn run(args: WhyArgs, globals: &Globals) -> Result<Outcome> {
     let is_survey = subjects.is_everything();
     subjects.scope = if is_survey && globals.namespace.is_none() { Scope::All } else { session.scope.clone() };
     let answer = session.ask(|view| Ok(kin_core::why(view, &subjects)?)).await?;
-    let names = Names::new(&session.source.graph().catalog);
+    let names = session.names();
     let unfolded = args.all || args.output == Format::Wide;
     output::print(&answer, args.output, |out| output::why::write(out, &answer, &names, unfolded))?;
     Ok(output::report_missing(&answer, answer.body.unresolved.iter()))

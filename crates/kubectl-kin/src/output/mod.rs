@@ -23,7 +23,7 @@ use std::io::{self, BufWriter, Write};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kin_core::{Answer, Subject};
+use kin_core::{Answer, Subject, Warning};
 use serde::Serialize;
 
 use crate::exit::Outcome;
@@ -65,8 +65,7 @@ pub(crate) fn print<T: Serialize>(
     render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     if !format.is_data() {
-        let shown = answer.warnings.iter().filter(|warning| warning.code != "did_you_mean");
-        shown.for_each(|warning| complain("warning", &warning.message));
+        warn(answer.warnings.iter().filter(|warning| !is_hint(warning)));
     }
     match format {
         Format::Json => to_stdout(io::stdout(), |out| {
@@ -96,12 +95,17 @@ pub(crate) fn to_stdout<W: Write>(
 pub(crate) fn report_missing<'a, T>(answer: &Answer<T>, subjects: impl Iterator<Item = &'a Subject>) -> Outcome {
     let complaints: Vec<String> = subjects.filter_map(Subject::complaint).collect();
     complaints.iter().for_each(|complaint| complain("error", complaint));
-    answer
-        .warnings
-        .iter()
-        .filter(|warning| warning.code == "did_you_mean")
-        .for_each(|hint| complain("hint", &hint.message));
+    answer.warnings.iter().filter(|warning| is_hint(warning)).for_each(|hint| complain("hint", &hint.message));
     if complaints.is_empty() { Outcome::Answered } else { Outcome::NotPresent }
+}
+
+/// A guess at what was meant, which is shown after the error that it explains.
+fn is_hint(warning: &Warning) -> bool {
+    warning.code == "did_you_mean"
+}
+
+pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
+    warnings.into_iter().for_each(|warning| complain("warning", &warning.message));
 }
 
 pub(crate) fn complain(label: &str, message: &str) {

@@ -7,7 +7,7 @@ use wildmatch::WildMatch;
 use crate::args::{Globals, LinkArgs, SubjectArgs};
 use crate::exit::Outcome;
 use crate::output::tree::{Columns, Row, fold};
-use crate::output::{self, Format, Names, diagram};
+use crate::output::{self, Format, diagram};
 use crate::session::{Session, Wants};
 
 /// Draw what an object owns, or what owns it, with health
@@ -68,7 +68,7 @@ pub(crate) async fn run(args: TreeArgs, globals: &Globals) -> Result<Outcome> {
     let mut session = Session::open(globals, Wants { links: options.links.clone(), ..Wants::default() }).await?;
     subjects.scope = session.scope.clone();
     let asked = session.ask(|view| Ok(args.draw(view, subjects.find(view)?, &options))).await?;
-    let ((tree, rows), names) = (&asked.body, Names::new(&session.source.graph().catalog));
+    let ((tree, rows), names) = (&asked.body, session.names());
     let answer = asked.with(tree);
     output::print(&answer, args.output, |out| match args.output {
         Format::Dot => diagram::dot(out, &answer, rows, &names, args.up),

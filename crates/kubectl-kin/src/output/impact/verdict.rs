@@ -6,7 +6,7 @@ use anstyle::Style;
 use kin_core::{Alternative, Answer, Break, By, Cascade, Effect, Fate, Impact, MechanismKind, Ref};
 
 use crate::output::style::{BAD, CAUTION, GOOD, PLAIN, STRONG, counted, paint, some_of};
-use crate::output::{Names, footer, markdown};
+use crate::output::{Names, footer, is_hint, markdown};
 
 const LINES_SHOWN: usize = 8;
 /// Where only a few objects can be named, these come first.
@@ -57,7 +57,7 @@ impl Verdict {
             let chosen = impact.breaks.iter().filter(|broken| broken.critical == critical && broken.part_of.is_none());
             chosen.map(|broken| break_line(broken, pen)).collect()
         };
-        let warnings = answer.warnings.iter().filter(|warning| warning.code != "did_you_mean");
+        let warnings = answer.warnings.iter().filter(|warning| !is_hint(warning));
         let clusters = impact.effects.iter().filter(|effect| effect.cluster_loss);
         add("WHOLE CLUSTER", BAD, clusters.map(|cluster| pen.name(&cluster.object)).collect());
         add("Lost for good", BAD, losses(impact, pen, true));
