@@ -1,16 +1,13 @@
 //! The forms that a dump can take.
 
 use std::fs;
-use std::io::Write;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use kin_testbed::Build;
 use kin_testbed::build::{Scope, config_map, crd, object};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Run, command, labels, run};
+use crate::support::{Run, command, gzip, labels, run};
 
 fn family() -> [Value; 2] {
     let owner = config_map("a", "owner");
@@ -33,12 +30,6 @@ fn show_folder(files: &[(&str, Vec<u8>)]) -> Run {
 
 fn yaml(value: &Value) -> String {
     serde_saphyr::to_string(value).unwrap()
-}
-
-pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 #[test]

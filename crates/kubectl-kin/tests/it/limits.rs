@@ -3,8 +3,7 @@
 use std::fmt::Write;
 use std::process::Command;
 
-use crate::dumps::gzip;
-use crate::support::{Run, run};
+use crate::support::{Run, gzip, run};
 
 const HEAD: &str = r#""apiVersion":"v1","kind":"ConfigMap""#;
 

@@ -1,12 +1,10 @@
 //! `--state` and `--offline` on `show`, `tree` and `impact`.
 
-use std::io::Write;
-
 use kin_testbed::Build;
 use kin_testbed::build::{config_map, deployment, namespace, object};
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLE, Run, command, kin, kin_on, run};
+use crate::support::{EXAMPLE, Run, command, gzip, kin, kin_on, run};
 
 const STACK: &str = "--state examples/pulumi/stack.json";
 const CLUSTER: &str = "aws:eks/cluster:Cluster";
@@ -96,10 +94,8 @@ fn a_table_lists_every_candidate_for_a_parent() {
 #[test]
 fn a_state_is_read_gzipped_or_in_utf16() {
     let text = include_str!("../../../../examples/pulumi/stack.json");
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(text.as_bytes()).unwrap();
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [gzip.finish().unwrap(), utf16] {
+    for bytes in [gzip(text.as_bytes()), utf16] {
         let shown = run(&mut command("show -A --offline -o json --state -"), &bytes).json();
         assert_eq!(shown["items"].as_array().unwrap().len(), 68);
     }

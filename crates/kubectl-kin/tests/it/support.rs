@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::Value;
 
 pub(crate) const EXAMPLE: &str = "--from examples/shop.yaml --complete";
@@ -66,4 +68,10 @@ pub(crate) fn label(reference: &Value) -> String {
 /// The [`label`] of each reference in a list.
 pub(crate) fn labels(references: &Value) -> Vec<String> {
     references.as_array().unwrap().iter().map(label).collect()
+}
+
+pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }

@@ -8,6 +8,7 @@ use kin_testbed::Build;
 use kin_testbed::build::{config_map, object};
 use serde_json::{Value, json};
 
+pub(super) use crate::impact::effect;
 use crate::support::{kin_on, label};
 
 pub(super) const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -138,11 +139,6 @@ pub(super) fn fates(answer: &Value) -> String {
     }
     by_fate.values_mut().for_each(|names| names.sort_unstable());
     by_fate.iter().map(|(fate, names)| format!("{fate}: {}", names.join(" "))).collect::<Vec<_>>().join("; ")
-}
-
-#[track_caller]
-pub(super) fn effect<'a>(answer: &'a Value, wanted: &str) -> &'a Value {
-    answer["effects"].as_array().unwrap().iter().find(|effect| label(&effect["object"]) == wanted).expect(wanted)
 }
 
 /// The messages of the warnings with a code, one a line.

@@ -1,15 +1,11 @@
-use std::io::Write;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use kin_testbed::Build;
 use kin_testbed::build::{namespace, object};
 use serde_json::{Value, json};
 
 use super::fixtures::*;
-use crate::support::labels;
+use crate::support::{gzip, labels};
 
 fn members(objects: &[&Value]) -> Value {
     ask(objects, "show release/r")["items"][0]["membership"].clone()
@@ -50,11 +46,9 @@ fn the_highest_revision_counts_whatever_its_status() {
 
 #[test]
 fn a_record_that_cannot_be_read_is_no_empty_release() {
-    let mut bomb = GzEncoder::new(Vec::new(), Compression::fast());
-    bomb.write_all(br#"{"name":"r"}"#).unwrap();
-    bomb.write_all(&vec![b' '; 65 << 20]).unwrap();
+    let bomb = gzip(&[br#"{"name":"r"}"#.as_slice(), &vec![b' '; 65 << 20]].concat());
     let broken = json!({"name": "r", "manifest": "kind: [hunter2"}).to_string();
-    for stored in [b"hunter2".as_slice(), broken.as_bytes(), &bomb.finish().unwrap()] {
+    for stored in [b"hunter2".as_slice(), broken.as_bytes(), &bomb] {
         let answer = ask(&[&record_of("r", 1, "deployed", stored), &installed(&cm("c"), "r")], "impact release/r");
         assert_eq!((fates(&answer).as_str(), &answer["complete"]), ("deleted: r; possible: c", &json!(false)));
         assert!(!answer.to_string().contains("hunter2"));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kin_testbed::build::{Scope, config_map, crd, deployment, namespace, object, pod};
-use kin_testbed::{Api, Build, Cluster, Fault, READ, User, path_of, rule};
+use kin_testbed::{Api, Build, Cluster, Fault, READ, User, rule};
 use serde_json::{Value, json};
 
 use super::cases::{self, Case, NAMESPACE, widget_definition};
@@ -32,9 +32,7 @@ fn manifests_are_judged_by_the_server() {
 }
 
 fn apply(api: &Api, manifest: &Value, manager: &str) {
-    let manifest = manifest.clone().with(json!({"metadata": {"uid": null}}));
-    let path = format!("{}?fieldManager={manager}", path_of(&manifest));
-    let reply = api.call("PATCH", &path, &[("content-type", "application/apply-patch+yaml")], Some(&manifest));
+    let reply = crate::fields::apply(api, manager, manifest);
     assert!(reply.status < 300, "{}", reply.text());
 }
 

@@ -1,12 +1,14 @@
 //! One value, planted everywhere that a Secret's can hide, and a search that sees through base64 and gzip.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use kin_testbed::Build;
 use kin_testbed::build::{Scope, crd, object};
 use serde_json::{Value, json};
+
+use crate::support::gzip;
 
 const VALUE: &str = "plantedSecretValue";
 pub(super) const URN: &str = "urn:pulumi:dev::app::kubernetes:core/v1:Secret::plain";
@@ -26,12 +28,6 @@ pub(super) fn is_in(bytes: &[u8]) -> bool {
     let mut alignments =
         words.filter(|word| word.len() > VALUE.len()).flat_map(|word| (0..4).map(move |at| &word[at..]));
     alignments.any(|word| STANDARD.decode(&word[..word.len() / 4 * 4]).is_ok_and(|decoded| is_in(&decoded)))
-}
-
-fn gzip(document: &Value) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(document.to_string().as_bytes()).unwrap();
-    encoder.finish().unwrap()
 }
 
 fn named(kind: &str, name: &str) -> Value {
@@ -61,7 +57,7 @@ fn helm_record(kind: &str, release: &str) -> Value {
         "chart": chart, "config": {"password": VALUE}, "manifest": manifest,
         "hooks": [{"manifest": secret("hook").to_string(), "events": ["pre-delete"]}],
     });
-    let stored = STANDARD.encode(gzip(&content));
+    let stored = STANDARD.encode(gzip(content.to_string().as_bytes()));
     let body = match kind {
         "Secret" => json!({"type": "helm.sh/release.v1", "data": {"release": STANDARD.encode(stored)}}),
         _ => json!({"data": {"release": stored}}),
@@ -81,7 +77,7 @@ pub(super) fn objects() -> Vec<Value> {
             .with(json!({"data": {"token": STANDARD.encode(VALUE)}}))
             .with_finalizer("example.com/hold"),
         with_copy("kubectl", last_applied, &secret("kubectl").to_string()),
-        with_copy("wrangler", applied, &STANDARD_NO_PAD.encode(gzip(&secret("wrangler")))),
+        with_copy("wrangler", applied, &STANDARD_NO_PAD.encode(gzip(secret("wrangler").to_string().as_bytes()))),
         with_copy("cut", last_applied, secret("cut").to_string().trim_end_matches('}')),
         helm_record("Secret", "app"),
         helm_record("ConfigMap", "legacy"),
