@@ -64,7 +64,7 @@ impl Schedule {
         match self.world {
             0 => true,
             1 => false,
-            world => mix(!world, question as u64) % 2 == 0,
+            world => mix(!world, question as u64).is_multiple_of(2),
         }
     }
 }
