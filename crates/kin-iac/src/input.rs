@@ -16,6 +16,7 @@ const TERRAFORM_PLAN: &str = "`terraform show -json FILE`, after `terraform plan
 /// A recognised input.
 #[derive(Debug, Clone)]
 #[expect(clippy::large_enum_variant, reason = "there is one for each file")]
+#[non_exhaustive]
 pub enum Input {
     /// A Pulumi export, checkpoint or `pulumi about` output; Terraform's `show -json` of a state, or a raw state.
     State(State),

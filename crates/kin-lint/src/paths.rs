@@ -11,6 +11,7 @@ use crate::{Checked, Error, Lint, Release, schema};
 
 /// How to check Go sources. Schemas have no options.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     pub rules: Release,
     /// Check kubebuilder API packages even when some package asks for openapi-gen.

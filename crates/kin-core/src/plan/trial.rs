@@ -30,6 +30,7 @@ pub enum Current {
 
 /// A request that changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Probe {
     /// A dry run of a server-side apply, which with `force` takes fields from other managers.
     Apply { force: bool },

@@ -15,7 +15,8 @@ const LIB: &str = "package events\ntype Event struct{ Object int }\ntype Kind st
 const RESOLVED: [&str; 3] = ["list_type_missing T Tags", "names_match Copy Object", "names_match T Kind"];
 
 fn assert_resolved(project: &Project, paths: &[&str]) {
-    let options = Options { module_cache: Some(project.path("cache")), ..Options::default() };
+    let mut options = Options::default();
+    options.module_cache = Some(project.path("cache"));
     let lint = project.try_lint(paths, &options).unwrap();
     assert_eq!(found(&lint), RESOLVED);
     assert_eq!(lint.warnings, []);

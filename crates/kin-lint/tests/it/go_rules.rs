@@ -8,7 +8,8 @@ fn lint(release: &str, fields: &str) -> Lint {
     let types = format!(
         "type T struct {{\n{fields}\n}}\ntype Inner struct{{}}\ntype Names []string\ntype Octet byte\ntype Meta = metav1.ObjectMeta\n"
     );
-    let options = Options { rules: release.parse().unwrap(), ..Options::default() };
+    let mut options = Options::default();
+    options.rules = release.parse().unwrap();
     let lint = Project::with_types(&types).try_lint(&["op"], &options).unwrap();
     assert_eq!(lint.warnings, []);
     lint

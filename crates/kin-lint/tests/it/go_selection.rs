@@ -115,7 +115,9 @@ fn kubebuilder_packages_beside_others_count_when_asked_for() {
     let project = Project::with_types("type T struct{}").file("op/api/v2/types.go", KUBEBUILDER_TYPES);
     let lint = project.lint("op");
     assert_eq!((found(&lint).len(), warning_codes(&lint)), (0, vec!["kubebuilder_skipped"]));
-    let asked = project.try_lint(&["op"], &Options { kubebuilder: true, ..Options::default() }).unwrap();
+    let mut options = Options::default();
+    options.kubebuilder = true;
+    let asked = project.try_lint(&["op"], &options).unwrap();
     assert_eq!(found(&asked), ["list_type_missing Widget Plain"]);
 }
 

@@ -107,6 +107,7 @@ impl Cluster {
             Probe::Overwrite => (Method::PUT, object),
             Probe::Create => (Method::POST, paths::collection(info, &id.namespace)),
             Probe::May(verb) => return self.may(verb, info, id).await,
+            other => unreachable!("a cluster does not know how to send {other:?}"),
         };
         let call = DryRun { method, path, field_manager, force: probe == Probe::Apply { force: true }, body };
         let reply: Value = self.send(&call, |_| Whole::new(|reply| serde_json::from_slice(reply))).await?;

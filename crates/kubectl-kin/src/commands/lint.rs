@@ -79,7 +79,8 @@ fn write(out: &mut dyn Write, answer: &Answer<Lint>, args: &LintArgs) -> io::Res
 }
 
 fn lint_paths(args: &LintArgs) -> Result<Answer<Lint>> {
-    let options = Options { rules: args.rules, kubebuilder: args.kubebuilder, module_cache: module_cache() };
+    let mut options = Options::default();
+    (options.rules, options.kubebuilder, options.module_cache) = (args.rules, args.kubebuilder, module_cache());
     let lint = kin_lint::lint_paths(&args.paths, &options)?;
     let mut graph = Graph::default();
     graph.origin.files = args.paths.iter().map(|path| path.display().to_string()).collect();
