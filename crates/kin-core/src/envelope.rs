@@ -13,7 +13,7 @@ use crate::{GroupKind, Ref, Str};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Answer<T> {
-    pub api_version: &'static str,
+    pub(crate) api_version: &'static str,
     pub source: Origin,
     /// The namespaces searched, or null for all.
     pub scope: Option<Vec<Str>>,
@@ -124,7 +124,7 @@ impl fmt::Display for Gap {
 pub struct Warning {
     pub code: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub object: Option<Ref>,
+    pub(crate) object: Option<Ref>,
     pub message: String,
 }
 

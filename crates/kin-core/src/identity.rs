@@ -23,7 +23,7 @@ impl GroupKind {
         Self { group: group.into(), kind: kind.into() }
     }
 
-    pub const fn known(group: &'static str, kind: &'static str) -> Self {
+    pub(crate) const fn known(group: &'static str, kind: &'static str) -> Self {
         Self { group: Str::new_static(group), kind: Str::new_static(kind) }
     }
 

@@ -3,17 +3,17 @@
 use crate::GroupKind;
 
 pub static API_SERVICE: GroupKind = GroupKind::known("apiregistration.k8s.io", "APIService");
-pub static CLAIM: GroupKind = GroupKind::known("", "PersistentVolumeClaim");
-pub static CONFIG_MAP: GroupKind = GroupKind::known("", "ConfigMap");
+pub(crate) static CLAIM: GroupKind = GroupKind::known("", "PersistentVolumeClaim");
+pub(crate) static CONFIG_MAP: GroupKind = GroupKind::known("", "ConfigMap");
 pub static DEFINITION: GroupKind = GroupKind::known("apiextensions.k8s.io", "CustomResourceDefinition");
 pub(crate) static ENDPOINTS: GroupKind = GroupKind::known("", "Endpoints");
 pub static NAMESPACE: GroupKind = GroupKind::known("", "Namespace");
-pub static NODE: GroupKind = GroupKind::known("", "Node");
+pub(crate) static NODE: GroupKind = GroupKind::known("", "Node");
 pub static POD: GroupKind = GroupKind::known("", "Pod");
-pub static SECRET: GroupKind = GroupKind::known("", "Secret");
-pub static SERVICE: GroupKind = GroupKind::known("", "Service");
+pub(crate) static SECRET: GroupKind = GroupKind::known("", "Secret");
+pub(crate) static SERVICE: GroupKind = GroupKind::known("", "Service");
 pub(crate) static SERVICE_ACCOUNT: GroupKind = GroupKind::known("", "ServiceAccount");
-pub static VOLUME: GroupKind = GroupKind::known("", "PersistentVolume");
+pub(crate) static VOLUME: GroupKind = GroupKind::known("", "PersistentVolume");
 
 /// Stands for a Helm release, which is no object but a series of records.
 pub static RELEASE: GroupKind = GroupKind::known("helm.sh", "Release");

@@ -30,17 +30,13 @@ mod why;
 mod words;
 
 pub use audit::{Audit, Finding, Severity, audit};
-pub use browse::{
-    KindTally, ManagerSummary, NamespaceTally, Overview, Query, Search, Summary, Tally, overview, search,
-};
+pub use browse::{Overview, Query, Search, Summary, overview, search};
 pub use catalog::{Catalog, KindInfo};
 pub use changes::{Change, ChangeType, Diff, Family, diff};
 pub use envelope::{Answer, Gap, GapReason, Origin, Warning};
 pub(crate) use extract::Condition;
 pub use extract::{Document, DocumentSeed, Extractor, Facts, Health, HealthStatus, is_mark};
-pub use fields::{
-    CopyKind, Drift, Field, FieldFilter, FieldManager, Fields, FieldsError, ManifestLine, Segment, fields,
-};
+pub use fields::{CopyKind, Drift, FieldFilter, FieldManager, Fields, FieldsError, ManifestLine, fields};
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use impact::{

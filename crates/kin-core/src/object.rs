@@ -35,7 +35,7 @@ impl Object {
         Arc::new(Self { id, facts: Some(Arc::default()), ..Self::default() })
     }
 
-    pub fn has_finalizer(&self, name: &str) -> bool {
+    pub(crate) fn has_finalizer(&self, name: &str) -> bool {
         self.finalizers.iter().any(|finalizer| finalizer == name)
     }
 
@@ -74,7 +74,7 @@ impl Pairs {
         self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         self.iter().filter(move |(name, _)| *name == key).map(|(_, value)| value)
     }
 
@@ -82,7 +82,7 @@ impl Pairs {
         self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }

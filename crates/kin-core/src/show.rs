@@ -45,7 +45,7 @@ pub struct Ownership {
     /// In the object's own order.
     pub references: Vec<Reference>,
     /// The index of the controller reference, else of the only one.
-    pub owner: Option<usize>,
+    pub(crate) owner: Option<usize>,
     pub chain: Chain,
     pub children: Vec<Child>,
     /// Where there may be more children.

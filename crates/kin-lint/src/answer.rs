@@ -16,7 +16,7 @@ pub struct Lint {
     /// Violations that no exception covers: lists with several writers first, then in the order of a report.
     pub violations: Vec<Violation>,
     /// Violations that the exceptions file lists.
-    pub excepted: Vec<Violation>,
+    pub(crate) excepted: Vec<Violation>,
     /// Exceptions that match no violation.
     pub stale: Vec<Exception>,
     /// How much the rules were applied to.
@@ -99,9 +99,9 @@ impl Violation {
 #[non_exhaustive]
 pub struct Writers {
     /// The field managers that own the list in at least one object, sorted.
-    pub managers: Vec<String>,
+    pub(crate) managers: Vec<String>,
     /// In how many objects the list has an owner.
-    pub objects: usize,
+    pub(crate) objects: usize,
     /// In how many it has several at once, so that the next change by one conflicts or overwrites.
     pub shared_objects: usize,
 }
@@ -111,9 +111,9 @@ pub struct Writers {
 #[non_exhaustive]
 pub struct Checked {
     /// Go packages with at least one checked struct.
-    pub packages: usize,
+    pub(crate) packages: usize,
     /// Go structs.
-    pub structs: usize,
+    pub(crate) structs: usize,
     /// CRD versions and OpenAPI definitions.
     pub schemas: usize,
 }

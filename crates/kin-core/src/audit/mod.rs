@@ -71,7 +71,7 @@ pub struct Finding {
     pub consequence: &'static str,
     pub fix: &'static str,
     /// The other objects that the message is about.
-    pub related: Vec<Ref>,
+    pub(crate) related: Vec<Ref>,
 }
 
 /// What all findings of one sort share. Cases that differ in their consequence can share a name.

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Health, Object, Ref, Uid, View};
-pub use overview::{KindTally, ManagerSummary, NamespaceTally, Overview, Tally, overview};
+pub use overview::{Overview, overview};
 pub use search::{Query, Search, search};
 
 /// What a list shows of an object.
@@ -18,18 +18,18 @@ pub use search::{Query, Search, search};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Summary {
-    pub object: Ref,
+    object: Ref,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub uid: Option<Uid>,
+    uid: Option<Uid>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub created: Option<Timestamp>,
+    created: Option<Timestamp>,
     /// The `deletionTimestamp`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub deleted: Option<Timestamp>,
+    deleted: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub resource_version: Option<String>,
+    resource_version: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub health: Option<Health>,
+    health: Option<Health>,
 }
 
 impl Summary {

@@ -19,50 +19,46 @@ const MAX_UNHEALTHY: usize = 200;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Overview {
-    pub total: Tally,
-    pub namespaces: Vec<NamespaceTally>,
-    pub kinds: Vec<KindTally>,
+    total: Tally,
+    namespaces: Vec<NamespaceTally>,
+    kinds: Vec<KindTally>,
     /// The first 1000.
-    pub managers: Vec<ManagerSummary>,
-    pub manager_count: usize,
+    managers: Vec<ManagerSummary>,
+    manager_count: usize,
     /// The worst 200.
-    pub unhealthy: Vec<Summary>,
+    unhealthy: Vec<Summary>,
 }
 
 /// A number of objects, and how many of them are not healthy.
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Tally {
-    pub objects: usize,
-    pub failed: usize,
-    pub in_progress: usize,
-    pub terminating: usize,
+struct Tally {
+    objects: usize,
+    failed: usize,
+    in_progress: usize,
+    terminating: usize,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct NamespaceTally {
-    pub name: Str,
+struct NamespaceTally {
+    name: Str,
     #[serde(flatten)]
-    pub tally: Tally,
+    tally: Tally,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct KindTally {
+struct KindTally {
     #[serde(flatten)]
-    pub kind: GroupKind,
+    kind: GroupKind,
     #[serde(flatten)]
-    pub tally: Tally,
+    tally: Tally,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ManagerSummary {
-    pub tool: Tool,
+struct ManagerSummary {
+    tool: Tool,
     #[serde(flatten)]
-    pub summary: Summary,
+    summary: Summary,
 }
 
 pub fn overview(view: &View<'_>, scope: &Scope) -> Overview {

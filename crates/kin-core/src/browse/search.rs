@@ -26,9 +26,9 @@ pub struct Query {
 #[non_exhaustive]
 pub struct Search {
     /// The best first.
-    pub matches: Vec<Summary>,
+    matches: Vec<Summary>,
     /// How many objects fit.
-    pub total: usize,
+    total: usize,
 }
 
 impl FromStr for Query {

@@ -48,7 +48,7 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<Ref>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub uid: Option<Uid>,
+    pub(crate) uid: Option<Uid>,
     /// The owners gained or lost; for other types, all that the object names.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub owners: Vec<Ref>,

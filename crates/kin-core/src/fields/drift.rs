@@ -25,7 +25,7 @@ const APPLIED_METADATA: [&str; 3] = ["annotations", "finalizers", "labels"];
 #[non_exhaustive]
 pub struct Drift {
     pub path: String,
-    pub segments: Vec<Segment>,
+    pub(super) segments: Vec<Segment>,
     pub copy: CopyKind,
     /// The value in the copy, masked.
     pub applied: Value,

@@ -19,7 +19,7 @@ pub struct ManifestLine {
     pub number: usize,
     /// YAML, with its indentation.
     pub text: String,
-    pub path: String,
+    pub(crate) path: String,
     /// Who holds the field, or the atomic value that it is part of.
     pub managers: Vec<FieldManager>,
     #[serde(skip)]

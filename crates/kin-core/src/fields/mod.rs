@@ -28,7 +28,7 @@ use filter::Sieve;
 use ledger::Ledger;
 use lines::Listing;
 pub use lines::ManifestLine;
-pub use path::Segment;
+use path::Segment;
 
 /// Every line spells its whole path, so long keys above many values would cost their product.
 const MAX_PATHS_MIB: usize = 64;
@@ -39,10 +39,10 @@ pub struct Fields {
     #[serde(flatten)]
     pub subject: Subject,
     /// Each path that a manager holds, sorted.
-    pub fields: Vec<Field>,
+    fields: Vec<Field>,
     pub drift: Vec<Drift>,
     /// The HorizontalPodAutoscalers that scale the object.
-    pub autoscalers: Vec<Ref>,
+    autoscalers: Vec<Ref>,
     /// What the next apply will run into, as sentences.
     pub notes: Vec<String>,
     /// The manifest as YAML, masked and without `managedFields`.
@@ -51,12 +51,11 @@ pub struct Fields {
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Field {
+struct Field {
     /// As the API server writes it: `.spec.containers[name="app"].image`.
-    pub path: String,
-    pub segments: Vec<Segment>,
-    pub managers: Vec<FieldManager>,
+    path: String,
+    segments: Vec<Segment>,
+    managers: Vec<FieldManager>,
 }
 
 /// One entry of `managedFields`.

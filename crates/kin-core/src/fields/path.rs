@@ -11,8 +11,7 @@ use crate::Str;
 /// One step of a path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[non_exhaustive]
-pub enum Segment {
+pub(super) enum Segment {
     /// A field, or a key of a map.
     Field(Str),
     /// The item of a keyed list that has these values.

@@ -114,7 +114,7 @@ pub struct Effect {
     pub fate: Fate,
     /// For a `possible` fate, those that it can turn out to be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub outcomes: Vec<Fate>,
+    pub(crate) outcomes: Vec<Fate>,
     pub reason: String,
     /// The effect through which it is reached. Following these always ends at a subject.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -122,7 +122,7 @@ pub struct Effect {
     pub mechanism: MechanismKind,
     /// The finalizers that keep it terminating.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub finalizers: Vec<Str>,
+    pub(crate) finalizers: Vec<Str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recreated_by: Option<Ref>,
     /// kin does not know this controller, and assumes that it recreates what it controls.

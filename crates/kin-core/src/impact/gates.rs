@@ -85,7 +85,7 @@ impl Exceptions {
         Ok(Self(listed))
     }
 
-    pub fn covers(&self, id: &Ref) -> bool {
+    pub(crate) fn covers(&self, id: &Ref) -> bool {
         self.0.contains(id)
     }
 }

@@ -81,7 +81,7 @@ impl Links {
     }
 
     /// Whether objects of this kind can use others.
-    pub fn start_at(&self, kind: &GroupKind) -> bool {
+    pub(crate) fn start_at(&self, kind: &GroupKind) -> bool {
         self.by_user.contains_key(kind)
     }
 

@@ -14,15 +14,15 @@ use crate::Str;
 pub struct Provenance {
     /// Without its user, password and query.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub repository: Option<Str>,
+    pub(crate) repository: Option<Str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<Str>,
+    pub(crate) path: Option<Str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub revision: Option<Str>,
+    pub(crate) revision: Option<Str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub chart: Option<Str>,
+    pub(crate) chart: Option<Str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<Str>,
+    pub(crate) version: Option<Str>,
 }
 
 impl Provenance {

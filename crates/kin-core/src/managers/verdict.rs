@@ -62,7 +62,7 @@ pub struct Evidence {
     /// The manager's list names the object.
     pub listed: bool,
     /// The object's marks name the manager.
-    pub claimed: bool,
+    pub(crate) claimed: bool,
     /// The mark that makes the claim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Str>,
@@ -74,7 +74,7 @@ pub struct Evidence {
     pub list: Option<MembershipState>,
     /// The Helm release through which the manager installs the object.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub release: Option<Ref>,
+    pub(crate) release: Option<Ref>,
     /// For a Helm release, the manager that installs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub installed_by: Option<Ref>,

@@ -38,8 +38,8 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    pub changes: Vec<PlannedChange>,
-    pub all_listed: bool,
+    pub(crate) changes: Vec<PlannedChange>,
+    pub(crate) all_listed: bool,
     pub destruction: Destruction,
 }
 

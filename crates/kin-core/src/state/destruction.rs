@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Destruction {
-    pub by: By,
+    pub(crate) by: By,
     /// Nothing was missing from the state or the plan.
     pub complete: bool,
     /// Each resource once.

@@ -43,7 +43,7 @@ pub trait Stacks: Send + Sync {
 pub struct Resource {
     /// Such as `aws:eks/cluster:Cluster` or `aws_eks_cluster`.
     #[serde(rename = "type")]
-    pub type_name: Str,
+    pub(crate) type_name: Str,
     pub role: Role,
     /// Pulumi's `protect`: deleting it fails.
     pub protected: bool,

@@ -33,7 +33,7 @@ impl<'a> View<'a> {
     }
 
     /// Like [`get`](Self::get), but fresh, and the right to `get` it is enough.
-    pub fn subject(&self, id: &Ref) -> Lookup {
+    pub(crate) fn subject(&self, id: &Ref) -> Lookup {
         if let Some(stand_in) = self.stand_in(id) {
             return stand_in;
         }
@@ -84,7 +84,7 @@ impl<'a> View<'a> {
     }
 
     /// What was extracted from the object's body. `None` leaves a blind spot in the answer.
-    pub fn facts(&self, object: &Object) -> Option<Arc<Facts>> {
+    pub(crate) fn facts(&self, object: &Object) -> Option<Arc<Facts>> {
         if let Some(facts) = &object.facts {
             return Some(facts.clone());
         } else if object.id.is(&crate::kinds::RELEASE) {

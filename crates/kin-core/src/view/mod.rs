@@ -68,7 +68,7 @@ impl<'a> View<'a> {
         self.graph.get(id).is_some() && self.may_list(&id.kind, &id.namespace)
     }
 
-    pub fn origin(&self) -> &'a Origin {
+    pub(crate) fn origin(&self) -> &'a Origin {
         &self.graph.origin
     }
 

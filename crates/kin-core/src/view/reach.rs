@@ -16,7 +16,7 @@ pub enum Blind {
 }
 
 impl Blind {
-    pub fn gap(&self) -> Option<&Gap> {
+    pub(crate) fn gap(&self) -> Option<&Gap> {
         match self {
             Self::Denied => None,
             Self::Gap(gap) => Some(gap),
@@ -24,7 +24,7 @@ impl Blind {
     }
 
     /// Completes the sentence "It is …".
-    pub fn describe(&self) -> &'static str {
+    pub(crate) fn describe(&self) -> &'static str {
         self.gap().map_or("not yours to read", |gap| gap.reason.describe())
     }
 }
