@@ -149,18 +149,26 @@ impl Uid {
     }
 }
 
+/// By table, because a branch on each random digit is mispredicted half the time.
 fn pack(text: &str) -> Option<[u8; 16]> {
-    let text: &[u8; 36] = text.as_bytes().try_into().ok()?;
-    let mut packed = 0u128;
-    for (at, &byte) in text.iter().enumerate() {
-        match (matches!(at, 8 | 13 | 18 | 23), byte) {
-            (true, b'-') => {}
-            (false, b'0'..=b'9') => packed = packed << 4 | u128::from(byte - b'0'),
-            (false, b'a'..=b'f') => packed = packed << 4 | u128::from(byte - b'a' + 10),
-            _ => return None,
+    const NOT_A_DIGIT: u8 = 0xff;
+    const PAIRS: [usize; 16] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+    static DIGITS: [u8; 256] = {
+        let (mut digits, mut value) = ([NOT_A_DIGIT; 256], 0);
+        while value < 16 {
+            digits[b"0123456789abcdef"[value] as usize] = value as u8;
+            value += 1;
         }
-    }
-    Some(packed.to_be_bytes())
+        digits
+    };
+    let text: &[u8; 36] = text.as_bytes().try_into().ok()?;
+    let mut all_digits = 0;
+    let packed = PAIRS.map(|at| {
+        let (high, low) = (DIGITS[usize::from(text[at])], DIGITS[usize::from(text[at + 1])]);
+        all_digits |= high | low;
+        high << 4 | low
+    });
+    (all_digits != NOT_A_DIGIT && [8, 13, 18, 23].iter().all(|&at| text[at] == b'-')).then_some(packed)
 }
 
 impl fmt::Display for Uid {
@@ -193,8 +201,11 @@ mod tests {
 
     #[test]
     fn a_uid_prints_as_it_was_written() {
-        for text in ["0b57d184-e03e-4ddb-9d4f-1fee5854e8b5", "0B57D184-E03E-4DDB-9D4F-1FEE5854E8B5", "uid-7"] {
-            assert_eq!(Uid::parse(text).unwrap().to_string(), text);
+        let usual = "0b57d184-e03e-4ddb-9d4f-1fee5854e8b5";
+        assert!(pack(usual).is_some());
+        let altered = |at: usize| ["0", "f", "g", "A", "-"].map(|odd| [&usual[..at], odd, &usual[at + 1..]].concat());
+        for text in (0..usual.len()).flat_map(altered).chain(["uid-7".into()]) {
+            assert_eq!(Uid::parse(&text).unwrap().to_string(), text);
         }
         assert_eq!(Uid::parse(""), None);
     }

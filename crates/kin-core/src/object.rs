@@ -42,6 +42,21 @@ impl Object {
     pub fn controller(&self) -> Option<&OwnerRef> {
         self.owners.iter().find(|owner| owner.controller)
     }
+
+    /// Drops its own copy of each list that equals the other's. A graph does the same, but a page of a list waits
+    /// outside the graph until all of it has come.
+    pub fn share_with(&mut self, other: &Self) {
+        fn share<T: PartialEq>(own: &mut Arc<[T]>, other: &Arc<[T]>) {
+            if !own.is_empty() && own == other {
+                *own = other.clone();
+            }
+        }
+        share(&mut self.owners, &other.owners);
+        share(&mut self.finalizers, &other.finalizers);
+        share(&mut self.labels.0, &other.labels.0);
+        share(&mut self.marks.0, &other.marks.0);
+        share(&mut self.writers, &other.writers);
+    }
 }
 
 /// One entry of `metadata.ownerReferences`, as written: any part may be missing.

@@ -252,11 +252,9 @@ impl<'a> Cursor<'a> {
             Err(error) => {
                 let line_start =
                     error.line().checked_sub(2).and_then(|n| memchr::memchr_iter(b'\n', self.rest()).nth(n));
-                let message = error.to_string();
-                let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
                 Err(Stop::Fault {
                     offset: self.at + line_start.map_or(0, |at| at + 1),
-                    message: without_values(message),
+                    message: without_values(&error.to_string()),
                 })
             }
         }

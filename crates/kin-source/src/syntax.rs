@@ -12,8 +12,10 @@ impl From<std::io::Error> for SyntaxError {
     }
 }
 
-/// serde quotes the value that it did not expect, and that value can be a Secret's.
+/// serde quotes the value that it did not expect, and that value can be a Secret's. The place goes too,
+/// because the caller knows it better.
 pub(crate) fn without_values(message: &str) -> String {
+    let message = message.rsplit_once(" at line ").map_or(message, |(message, _)| message);
     match message.rsplit_once(", expected ") {
         Some((found, expected)) if found.contains("invalid type") || found.contains("invalid value") => {
             format!("expected {expected}")

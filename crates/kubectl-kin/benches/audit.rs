@@ -1,11 +1,10 @@
 //! How an audit's time grows with the cluster, healthy or not: `cargo bench --bench audit`.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+mod measure;
 
 use kin_testbed::build::{config_map, object, pod};
 use kin_testbed::{Build, Synthetic};
+use measure::{cost, kin};
 use serde_json::{Value, json};
 
 type Shape = fn(usize) -> Vec<Value>;
@@ -17,22 +16,14 @@ const SIZES: [usize; 2] = [5_000, 50_000];
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
     let dump = folder.path().join("dump.json");
+    println!("audit: {} objects, then {}", SIZES[0], SIZES[1]);
     for (name, shape) in SHAPES {
         let [small, large] = SIZES.map(|size| {
             std::fs::write(&dump, Value::from(shape(size)).to_string()).expect("the dump can be written");
-            (0..3).map(|_| time(&dump)).min().unwrap_or_default()
+            cost(kin("audit --complete -o json --from").arg(&dump), 3)
         });
-        let growth = large.div_duration_f64(small);
-        println!("{name}: {small:.2?} for {} objects, {large:.2?} for {}: {growth:.1} times", SIZES[0], SIZES[1]);
+        println!("{name:12} {small}   {large}   {}", large.growth_from(small));
     }
-}
-
-fn time(dump: &Path) -> Duration {
-    let mut kin = Command::new(env!("CARGO_BIN_EXE_kin"));
-    kin_testbed::isolate(&mut kin).args(["audit", "--complete", "-o", "json", "--from"]).arg(dump);
-    let started = Instant::now();
-    assert!(kin.stdout(Stdio::null()).status().expect("kin was built").success());
-    started.elapsed()
 }
 
 fn healthy(size: usize) -> Vec<Value> {

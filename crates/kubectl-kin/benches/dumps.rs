@@ -22,8 +22,7 @@ fn main() {
         println!("{format}: {SMALL} objects, then ten times as many");
         for question in ["tree deploy/app-0 -n team-0", "tree -A", "impact namespaces", "audit -A"] {
             let [small, large] = dumps.each_ref().map(|dump| ask(question, dump));
-            let (time, memory) = (large.time.div_duration_f64(small.time), large.peak_mib / small.peak_mib);
-            println!("  {question:30} {small}   {large}   time ×{time:.1}, memory ×{memory:.1}");
+            println!("  {question:30} {small}   {large}   {}", large.growth_from(small));
         }
     }
 

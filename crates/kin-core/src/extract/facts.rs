@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::path::{each, scalar, segments};
+use super::path::{each, keys, scalar};
 use crate::fields::Writing;
 use crate::links::Use;
 use crate::managers::MemberList;
@@ -42,6 +42,6 @@ impl Gathering<'_> {
     /// Keeps every scalar at `path`, under that path.
     pub(crate) fn keep(&mut self, path: &'static str) {
         let values = &mut self.values;
-        each(self.body, &segments(path), &mut |value| values.extend(scalar(value).map(|v| (Str::new_static(path), v))));
+        each(self.body, keys(path), &mut |value| values.extend(scalar(value).map(|v| (Str::new_static(path), v))));
     }
 }

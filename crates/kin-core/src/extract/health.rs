@@ -70,7 +70,7 @@ pub(super) const READS: &[&str] = &[
 
 impl View<'_> {
     /// An object's health, which may take its body. The first of `condition_types` that it has decides `ready`.
-    pub fn health(&self, object: &Object, condition_types: &[String]) -> Option<Health> {
+    pub(crate) fn health(&self, object: &Object, condition_types: &[String]) -> Option<Health> {
         let facts = has_status(&object.id.kind).then(|| self.facts(object)).flatten();
         let mut health = facts.as_ref().and_then(|facts| facts.health.clone());
         let conditions = facts.as_ref().map_or(&[][..], |facts| &facts.conditions);

@@ -1,31 +1,45 @@
 //! Paths into a body, such as `spec.volumes.secret`. Lists are passed through, and `\.` is a dot within a key.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::Str;
 
 pub(crate) fn segments(path: &str) -> Vec<String> {
-    let mut segments = vec![String::new()];
-    let mut letters = path.chars();
-    while let Some(letter) = letters.next() {
-        let last = segments.last_mut().expect("the list starts with one segment");
-        match letter {
-            '.' => segments.push(String::new()),
-            '\\' => last.extend(letters.next()),
-            _ => last.push(letter),
+    keys(path).map(Cow::into_owned).collect()
+}
+
+/// Allocates only for a key with an escape, since this runs for every object.
+pub(super) fn keys(mut path: &str) -> impl Iterator<Item = Cow<'_, str>> + Clone {
+    std::iter::from_fn(move || {
+        let rest = path.trim_start_matches('.');
+        let (plain, after) = rest.split_at(rest.bytes().position(|byte| b".\\".contains(&byte)).unwrap_or(rest.len()));
+        let (mut key, mut letters) = (Cow::from(plain), after.chars());
+        while let Some(letter) = letters.next().filter(|&letter| letter != '.') {
+            key.to_mut().extend(if letter == '\\' { letters.next() } else { Some(letter) });
         }
-    }
-    segments.retain(|segment| !segment.is_empty());
-    segments
+        path = letters.as_str();
+        (!key.is_empty()).then_some(key)
+    })
 }
 
 /// Calls `visit` with every value at a path.
-pub(crate) fn each<'v>(value: &'v Value, segments: &[impl AsRef<str>], visit: &mut impl FnMut(&'v Value)) {
-    match (value, segments.split_first()) {
-        (Value::Null, _) => {}
-        (Value::Array(items), _) => items.iter().for_each(|item| each(item, segments, visit)),
-        (_, Some((key, rest))) => each(&value[key.as_ref()], rest, visit),
-        (_, None) => visit(value),
+pub(crate) fn each<'v>(
+    value: &'v Value,
+    keys: impl IntoIterator<Item: AsRef<str>, IntoIter: Clone>,
+    visit: &mut impl FnMut(&'v Value),
+) {
+    let (mut value, mut keys) = (value, keys.into_iter());
+    loop {
+        match value {
+            Value::Null => return,
+            Value::Array(items) => return items.iter().for_each(|item| each(item, keys.clone(), visit)),
+            _ => match keys.next() {
+                Some(key) => value = &value[key.as_ref()],
+                None => return visit(value),
+            },
+        }
     }
 }
 
@@ -45,5 +59,16 @@ pub(crate) fn scalar(value: &Value) -> Option<Str> {
         Value::String(text) => Some(text.into()),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string().into()),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::segments;
+
+    #[test]
+    fn a_backslash_keeps_a_dot_within_a_key() {
+        assert_eq!(segments(r".data..a\.b\.c.\.é.d\"), ["data", "a.b.c", ".é", "d"]);
+        assert!(segments("").is_empty());
     }
 }

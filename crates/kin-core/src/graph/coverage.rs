@@ -79,7 +79,7 @@ impl Coverage {
     }
 
     /// Forgets every reading of a kind.
-    pub fn forget(&mut self, kind: &GroupKind) {
+    pub(crate) fn forget(&mut self, kind: &GroupKind) {
         self.readings.remove(kind);
     }
 

@@ -82,7 +82,7 @@ impl Files {
             _ => Err(SyntaxError { line: None, message: "a snapshot or a recording must be read alone".into() }),
         };
         let parsed = parse::parse(&inputs, &extractor, &mut play, |event| match event {
-            Event::Piece(piece) => collector.add(*piece),
+            Event::Piece(piece) => collector.add(piece),
             Event::End(at, outcome) => report.add(&inputs[at], outcome, collector.end_file()),
         });
         let about_all =

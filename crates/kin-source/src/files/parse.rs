@@ -19,8 +19,9 @@ const STACK_BYTES: usize = 64 << 20;
 /// Reads a snapshot or a recording.
 type Play<'a> = &'a mut (dyn FnMut(&mut dyn Read) -> Result<(), SyntaxError> + Send);
 
+#[expect(clippy::large_enum_variant, reason = "nearly all are pieces, and a box would be freed on another thread")]
 pub(super) enum Event {
-    Piece(Box<Piece>),
+    Piece(Piece),
     /// The end of the input with this index.
     End(usize, Result<(), SyntaxError>),
 }
@@ -33,7 +34,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub(super) fn send(&self, piece: Piece) {
-        self.push(Event::Piece(Box::new(piece)));
+        self.push(Event::Piece(piece));
     }
 
     fn push(&self, event: Event) {
@@ -42,7 +43,7 @@ impl Outbox {
         batch.push(event);
         if is_end || batch.len() >= BATCH {
             // The receiver only goes away when it panics, which the scope reports.
-            let _ = self.sender.send(std::mem::take(&mut *batch));
+            let _ = self.sender.send(std::mem::replace(&mut *batch, Vec::with_capacity(BATCH)));
         }
     }
 }
@@ -87,7 +88,7 @@ fn parse_one(input: &Input, extractor: &Extractor, play: Play<'_>, outbox: &Outb
     } else if !is_json(&head) {
         return yaml::read(head.chain(text), extractor, outbox);
     }
-    let (mut text, mut stream, mut chunk) = (head.chain(text), JsonStream::default(), vec![0; 256 << 10]);
+    let (mut text, mut stream, mut chunk) = (head.chain(text), JsonStream::default(), vec![0; 64 << 10]);
     let mut sink = |piece| outbox.send(piece);
     loop {
         match text.read(&mut chunk)? {

@@ -25,9 +25,8 @@ pub(super) fn read(mut text: impl Read, extractor: &Extractor, outbox: &Outbox) 
     CONTEXT.set(None);
     outcome.map_err(|error| {
         let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
         let line = error.location().map(|place| place.line() as usize).filter(|&line| line > 0);
-        SyntaxError { line, message: without_values(message) }
+        SyntaxError { line, message: without_values(&message) }
     })
 }
 

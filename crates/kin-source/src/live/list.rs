@@ -36,6 +36,16 @@ pub(crate) struct Page {
     pub(super) continue_token: Option<String>,
 }
 
+impl Page {
+    /// A list is sorted by name, so siblings are neighbours, and most of their metadata is the same.
+    pub(super) fn push(&mut self, mut object: Object) {
+        if let Some(neighbour) = self.objects.last() {
+            object.share_with(neighbour);
+        }
+        self.objects.push(object);
+    }
+}
+
 impl Cluster {
     /// All of a place, or a failure: never a part.
     pub(crate) async fn list(&self, info: &KindInfo, namespace: &str, detail: Detail) -> Result<Page, Failure> {
@@ -139,7 +149,7 @@ impl<'a> JsonList<'a> {
         match piece {
             Piece::Item(item) => {
                 self.page.manifests.extend(manifest(&item, self.info, self.detail));
-                self.page.objects.push(record(item, self.info, self.extractor, self.detail));
+                self.page.push(record(item, self.info, self.extractor, self.detail));
             }
             Piece::Document(list) => {
                 self.is_whole = list.is_list && list.kind.ends_with("List");

@@ -1,6 +1,7 @@
 //! Reads a live cluster. It sends gets, lists, watches, reviews and dry runs, and nothing else.
 
 mod catalog;
+mod compression;
 mod config;
 mod dry_run;
 #[cfg(fuzzing)]
@@ -24,6 +25,7 @@ use jiff::Timestamp;
 use kin_core::{Extent, Extractor, Graph, Origin, Str};
 use tokio::sync::Semaphore;
 
+use compression::Compression;
 pub use config::Connection;
 pub(crate) use list::{Detail, Page};
 pub(crate) use objects::batches;
@@ -41,6 +43,7 @@ pub(crate) struct Cluster {
     pub(crate) known_namespaces: Vec<Str>,
     request_timeout: Option<Duration>,
     consistent: bool,
+    compression: Compression,
     slots: Semaphore,
     progress: Arc<Progress>,
 }
@@ -73,6 +76,7 @@ impl Cluster {
         known_namespaces.sort();
         known_namespaces.dedup();
         Ok(Self {
+            compression: Compression::towards(&config.cluster_url),
             client: transport::client(config)?,
             extractor,
             origin,
@@ -86,7 +90,8 @@ impl Cluster {
 
     /// A graph that knows the cluster's kinds, and none of its objects yet.
     pub(crate) async fn empty_graph(&self) -> Result<Graph, ConnectError> {
-        let (catalog, has_wildcard) = join(self.discover(), self.may_list("*", "*", "")).await;
+        let has_wildcard = self.compression.deciding_by(self.may_list("*", "*", ""));
+        let (has_wildcard, catalog) = join(has_wildcard, self.discover()).await;
         let server = self.origin.server.clone().unwrap_or_default();
         let mut graph = Graph::default();
         graph.catalog = catalog.map_err(|failure| ConnectError::Unreachable { server, cause: failure.to_string() })?;

@@ -76,7 +76,7 @@ impl<'a> MetadataList<'a> {
             self.page.continue_token = Some(list.continue_token).filter(|token| !token.is_empty());
         } else {
             let metadata = Item::decode(content).map_err(garbled)?.metadata.ok_or_else(|| garbled(()))?;
-            self.page.objects.push(metadata.into_object(self.kind).map_err(garbled)?);
+            self.page.push(metadata.into_object(self.kind).map_err(garbled)?);
         }
         Ok(())
     }
@@ -234,5 +234,5 @@ fn pairs<'a>(entries: impl Iterator<Item = &'a MapEntry>) -> Pairs {
 
 /// The server stores any bytes that a protobuf client sends as an annotation.
 fn lossy(bytes: &Bytes) -> Str {
-    String::from_utf8_lossy(bytes).into()
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Str::new)
 }

@@ -186,7 +186,8 @@ impl Cluster {
         decoder: impl Fn(&str) -> D,
         patience: Duration,
     ) -> Result<D::Output, Failure> {
-        let response = timeout(patience, self.client.send(call.request()?)).await.map_err(|_| Failure::TimedOut)?;
+        let request = self.compression.applied_to(call.request()?);
+        let response = timeout(patience, self.client.send(request)).await.map_err(|_| Failure::TimedOut)?;
         let response = response.map_err(|error| Failure::Broken(describe(&error)))?;
         let headers = response.headers();
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or("");

@@ -76,7 +76,6 @@ impl<R: Read> Lines<R> {
     }
 
     fn invalid(&self, error: &serde_json::Error) -> SyntaxError {
-        let message = error.to_string();
-        self.fault(&without_values(message.rsplit_once(" at line ").map_or(&message, |(message, _)| message)))
+        self.fault(&without_values(&error.to_string()))
     }
 }
