@@ -50,7 +50,7 @@ pub use managers::{
 pub use mask::{applied_copies, mask_secrets};
 pub use object::{Object, OwnerRef, Pairs, shared};
 pub use plan::{
-    Action, Basis, Conflict, Current, Plan, PlannedChange, Probe, ReplaceOrder, Review, Trial, plan_manifests,
+    Action, Applier, Basis, Conflict, Current, Plan, PlannedChange, Probe, ReplaceOrder, Review, Trial, plan_manifests,
     plan_resources,
 };
 pub use selector::Selector;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kin_core::{Blind, Catalog, Current, Extent, Extractor, Gap, GapReason, Ref, Trial, Warning};
+use kin_core::{Applier, Blind, Catalog, Current, Extent, Extractor, Gap, GapReason, Ref, Trial, Warning};
 use kin_iac::Plan;
 use serde_json::Value;
 use walkdir::WalkDir;
@@ -109,24 +109,24 @@ impl Manifests {
 }
 
 impl Source {
-    /// Tries each manifest against a cluster in dry runs, as this field manager, or finds its object in a dump, which
+    /// Tries each manifest against a cluster in dry runs, as this applier, or finds its object in a dump, which
     /// must have kept the [namesakes](Manifests::namesakes). A manifest without a namespace goes to `namespace`.
     pub async fn try_manifests(
         &mut self,
         mut manifests: Manifests,
         namespace: &str,
-        field_manager: &str,
+        applier: Applier<'_>,
     ) -> Vec<Trial> {
         self.graph.warnings.append(&mut manifests.warnings);
         self.graph.warnings.sort();
         let placed = manifests.placed(&self.graph.catalog, namespace);
         if let Backing::Cluster(cluster) = &self.backing {
-            return cluster.try_manifests(&self.graph.catalog, placed, field_manager).await;
+            return cluster.try_manifests(&self.graph.catalog, placed, applier).await;
         }
         let mut trials = Vec::new();
         for (id, manifest) in placed {
             let current = self.in_dump(&id).await;
-            let mut trial = Trial::new(id, manifest, current);
+            let mut trial = Trial::new(id, manifest, current, applier);
             trial.skip("there is no server to ask");
             trials.push(trial);
         }

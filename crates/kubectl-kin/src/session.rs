@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use kin_core::{Answer, Extractor, Hub, Links, Scope, Trial, View};
+use kin_core::{Answer, Applier, Extractor, Hub, Links, Scope, Trial, View};
 use kin_source::{ConnectError, Files, Keep, Manifests, Progress, Source};
 
 use crate::args::Globals;
@@ -68,8 +68,8 @@ impl Session {
         Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
     }
 
-    pub(crate) async fn try_manifests(&mut self, manifests: Manifests, namespace: &str, manager: &str) -> Vec<Trial> {
-        with_bar(&self.progress, self.source.try_manifests(manifests, namespace, manager)).await
+    pub(crate) async fn try_manifests(&mut self, manifests: Manifests, namespace: &str, applier: Applier<'_>) -> Vec<Trial> {
+        with_bar(&self.progress, self.source.try_manifests(manifests, namespace, applier)).await
     }
 
     /// For files that the command has read itself.

@@ -7,6 +7,7 @@ mod filter;
 mod ledger;
 mod lines;
 mod path;
+mod release;
 pub(crate) mod scaling;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ use filter::Sieve;
 use ledger::Ledger;
 use lines::Listing;
 pub use lines::ManifestLine;
+pub(crate) use release::{SetBy, without_dropped, writers};
 use path::Segment;
 
 /// Every line spells its whole path, so long keys above many values would cost their product.

@@ -73,6 +73,19 @@ pub(super) fn between(after: &Value, before: &Value) -> Vec<Path> {
     walk.found
 }
 
+/// The JSON merge patch that turns one object from the server into another.
+pub(super) fn merge_patch(after: &Value, before: &Value) -> Value {
+    fn patch(after: &Value, before: &Value) -> Value {
+        let (Value::Object(new), Value::Object(old)) = (after, before) else { return after.clone() };
+        let changed = new.keys().chain(old.keys()).filter(|key| after[*key] != before[*key]);
+        changed.map(|key| (key.clone(), patch(&after[key], &before[key]))).collect::<serde_json::Map<_, _>>().into()
+    }
+    let (mut after, mut before) = (after.clone(), before.clone());
+    strip_server_fields(&mut after);
+    strip_server_fields(&mut before);
+    patch(&after, &before)
+}
+
 /// Where applying a manifest would change an object. The server fills in defaults, so a field that the manifest leaves
 /// out counts only if the last `kubectl apply` set it.
 pub(super) fn of_manifest(manifest: &Value, live: &Value) -> Vec<Path> {

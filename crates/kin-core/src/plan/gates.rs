@@ -44,7 +44,7 @@ fn rules_out(change: &PlannedChange, action: Action) -> bool {
     match action {
         _ if kinds::is_resource(&change.object.kind) => change.certain,
         Action::Replace => change.certain,
-        Action::Invalid => change.basis == Basis::Server || change.action == Action::Delete,
+        Action::Invalid => (change.basis == Basis::Server && change.certain) || change.action == Action::Delete,
         Action::Conflict => change.basis != Basis::Table || (change.action == Action::Create && change.certain),
         _ => true,
     }

@@ -78,12 +78,24 @@ pub(super) fn changed(kind: &GroupKind, manifest: &Value, live: &Value) -> BTree
     };
     let differs = |field: &&str| differences.iter().any(|path| path.is_under(field)) || loses_a_key(field);
     let mut changed: BTreeSet<_> = fixed(kind, manifest, live).into_iter().filter(differs).map(String::from).collect();
-    if *kind == kinds::POD {
-        changed.extend(outside(&differences, MUTABLE_IN_POD));
-    } else if *kind == kinds::VOLUME {
-        changed.extend(outside(&differences, MUTABLE_IN_VOLUME));
-    }
+    changed.extend(outside_the_mutable(kind, &differences));
     changed
+}
+
+/// The immutable fields in which these paths lie.
+pub(super) fn among(kind: &GroupKind, manifest: &Value, live: &Value, paths: &[Path]) -> BTreeSet<String> {
+    let fields = fixed(kind, manifest, live).into_iter().filter(|field| paths.iter().any(|path| path.is_under(field)));
+    fields.map(String::from).chain(outside_the_mutable(kind, paths)).collect()
+}
+
+fn outside_the_mutable(kind: &GroupKind, paths: &[Path]) -> Vec<String> {
+    if *kind == kinds::POD {
+        outside(paths, MUTABLE_IN_POD).collect()
+    } else if *kind == kinds::VOLUME {
+        outside(paths, MUTABLE_IN_VOLUME).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 fn fixed(kind: &GroupKind, manifest: &Value, live: &Value) -> Vec<&'static str> {

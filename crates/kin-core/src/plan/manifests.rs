@@ -40,14 +40,21 @@ impl Judge<'_> {
     fn change(&self, trial: &Trial) -> PlannedChange {
         let decided = |action| PlannedChange::new(trial.object.clone(), action, Basis::Server);
         let is_redefined = self.redefined.contains(&trial.object.kind);
+        let conflicts = trial.conflicts();
         let mut change = match (trial.verdict(), &trial.current) {
-            (Verdict::Accepted(stored), _) => accepted(trial, stored),
-            (Verdict::Conflict, _) => decided(Action::Conflict),
+            (Verdict::Accepted(stored, doubt), _) => {
+                let change = if conflicts.is_empty() { accepted(trial, stored) } else { decided(Action::Conflict) };
+                doubt.into_iter().fold(change, PlannedChange::in_doubt)
+            }
             (Verdict::Replace(refusal), _) => refused(trial, Action::Replace, refusal),
             (_, Current::Absent) if is_redefined => unchecked_create(trial, "its CustomResourceDefinition"),
             (Verdict::Untried(why), _) => self.by_table(trial, &why),
             _ if is_redefined => self.by_table(trial, "the input changes the CustomResourceDefinition"),
             (Verdict::Refused(refusal), _) => unproven(trial, refusal),
+            (Verdict::BadMerge(refusal), Current::Found(live)) if trial.is_cured_by_removals(refusal) => {
+                let fields = diff::of_manifest(&trial.manifest, live).into_iter().map(|path| path.text);
+                decided(if conflicts.is_empty() { Action::Update } else { Action::Conflict }).of_fields(fields)
+            }
             (Verdict::BadMerge(refusal), _) => refused(trial, Action::Invalid, refusal).because(format!(
                 "{}; it clashes with what the object has now, and `kubectl replace` would update it in place",
                 explanation(trial, refusal)
@@ -58,7 +65,7 @@ impl Judge<'_> {
                 (Some(needed), _) => self.by_table(trial, &format!("{needed} does not exist yet")),
             },
         };
-        change.conflicts = trial.first_refusal().map(Refusal::conflicts).unwrap_or_default();
+        change.conflicts = conflicts;
         if change.action == Action::Conflict {
             change.fields = change.conflicts.iter().map(|conflict| conflict.field.clone()).collect();
             change.fields.dedup();
@@ -98,14 +105,27 @@ impl Judge<'_> {
         let judged = |action| PlannedChange::new(trial.object.clone(), action, Basis::Table);
         let kind = &trial.object.kind;
         let fixed = immutable::changed(kind, &trial.manifest, live);
-        let differences = diff::of_manifest(&trial.manifest, live);
+        let mut differences = diff::of_manifest(&trial.manifest, live);
+        let mut dropped = trial.released();
+        differences.extend(dropped.iter().cloned());
+        // With no record of what the applier set, that can be anything which the manifest lacks.
+        dropped.extend(match trial.history.why_lost() {
+            Some(_) => diff::between(&trial.manifest, live),
+            None => trial.dropped(),
+        });
+        let is_builtin = self.builtin.get(kind).is_some();
+        let may_lose_fixed = !immutable::among(kind, &trial.manifest, live, &dropped).is_empty()
+            || (!is_builtin && !dropped.is_empty());
         let is_resized = *kind == kinds::CLAIM && differences.iter().any(|path| path.is_under(CLAIM_SIZE));
         let update = judged(Action::Update).of_fields(differences.into_iter().map(|path| path.text));
         if !fixed.is_empty() {
             judged(Action::Replace).of_fields(fixed).because("known to be immutable")
+        } else if may_lose_fixed {
+            let change = if update.fields.is_empty() { judged(Action::Unchanged) } else { update };
+            change.in_doubt("it leaves out fields that may be immutable, and only the server can tell them from defaults")
         } else if update.fields.is_empty() {
             judged(Action::Unchanged)
-        } else if self.builtin.get(kind).is_none() {
+        } else if !is_builtin {
             update.in_doubt("only the server knows which fields of this kind are immutable")
         } else if is_resized {
             update.in_doubt("it grows in place only if its StorageClass allows expansion")
@@ -143,7 +163,7 @@ fn accepted(trial: &Trial, stored: &Value) -> PlannedChange {
             let fields: Vec<_> = diff::between(stored, live).into_iter().map(|path| path.text).collect();
             decided(if fields.is_empty() { Action::Unchanged } else { Action::Update }).of_fields(fields)
         }
-        _ => decided(Action::Update).because("the object could not be read, so it may also be unchanged"),
+        _ => decided(Action::Update).in_doubt("the object could not be read, so it may be unchanged, or lose fields"),
     }
 }
 
@@ -184,7 +204,13 @@ fn known_culprits(trial: &Trial) -> BTreeSet<String> {
 
 /// The server often blames all of `spec`, a field that the manifest does not have, or none. The table narrows that.
 fn culprits(trial: &Trial, refusal: Refusal<'_>) -> Vec<String> {
-    let known = known_culprits(trial);
+    let mut known = known_culprits(trial);
+    if known.is_empty() {
+        let live = trial.current.live();
+        known = immutable::among(&trial.object.kind, &trial.manifest, live, &[trial.dropped(), trial.released()].concat());
+        // A plain value that the manifest leaves out is likelier a default than the cause.
+        known.retain(|field| at(live, field).is_array() || at(live, field).is_object());
+    }
     let narrowed = |blamed: &str| {
         let is_written = !at(&trial.manifest, blamed).is_null();
         let fitting: Vec<_> = known.iter().filter(|field| !is_written || field.starts_with(blamed)).cloned().collect();

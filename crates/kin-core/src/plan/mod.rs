@@ -1,5 +1,6 @@
 //! What applying manifests, or a Pulumi or Terraform plan, would change, and what that takes with it.
 
+mod applier;
 mod change;
 mod diff;
 mod gates;
@@ -16,6 +17,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{By, Destruction, Impact, ImpactOptions, Ref, Subject, View, impact, state};
+pub use applier::Applier;
 pub use change::{Action, Basis, Conflict, PlannedChange, ReplaceOrder};
 pub use trial::{Current, Probe, Trial};
 

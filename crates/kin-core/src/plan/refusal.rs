@@ -52,13 +52,22 @@ impl<'a> Refusal<'a> {
         fields.filter(|field| !["", "<nil>"].contains(field))
     }
 
-    pub(super) fn conflicts(self) -> Vec<Conflict> {
+    pub(super) fn has_conflicts(self) -> bool {
+        !self.conflicts(|_| false).is_empty()
+    }
+
+    /// But for those with the applier itself. What it wrote through a subresource is another manager's.
+    pub(super) fn conflicts(self, is_own: impl Fn(&str) -> bool) -> Vec<Conflict> {
         let conflict = |cause: &Value| Conflict {
             field: text(&cause["field"]).trim_start_matches('.').into(),
             manager: text(&cause["message"]).split('"').nth(1).unwrap_or_default().into(),
         };
         let causes = self.causes().iter().filter(|cause| cause["reason"] == "FieldManagerConflict");
-        let mut conflicts: Vec<_> = causes.map(conflict).collect();
+        let foreign = |cause: &Value| {
+            Some(conflict(cause))
+                .filter(|found| !is_own(&found.manager) || text(&cause["message"]).contains("with subresource"))
+        };
+        let mut conflicts: Vec<_> = causes.filter_map(foreign).collect();
         conflicts.sort();
         conflicts
     }

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::diff::strip_server_fields;
+use super::Conflict;
+use super::applier::{Applier, History};
+use super::diff::{self, Path, strip_server_fields};
 use super::refusal::Refusal;
 use crate::{Blind, Ref};
 
@@ -16,6 +18,7 @@ pub struct Trial {
     pub(super) object: Ref,
     pub(super) manifest: Value,
     pub(super) current: Current,
+    pub(super) history: History,
     replies: BTreeMap<Probe, Result<Value, String>>,
     untried: Option<String>,
 }
@@ -38,14 +41,15 @@ pub enum Probe {
     Create,
     /// A dry run of a PUT.
     Overwrite,
+    /// A dry run of a JSON merge patch: the accepted apply, with the removals that a client-side apply adds.
+    Merge,
     /// An access review for this verb. Its reply is a boolean.
     May(&'static str),
 }
 
 pub(super) enum Verdict<'a> {
-    /// With the object as it would be stored.
-    Accepted(&'a Value),
-    Conflict,
+    /// If need be by force. With the object as it would be stored, and why it could turn out worse.
+    Accepted(&'a Value, Option<String>),
     Replace(Refusal<'a>),
     /// Refused as an update, and the server would not say whether a new object is any better.
     Refused(Refusal<'a>),
@@ -61,8 +65,15 @@ enum Halt {
     Failed(String),
 }
 
+impl Current {
+    /// Null unless it was found.
+    pub(super) fn live(&self) -> &Value {
+        if let Self::Found(live) = self { live } else { &Value::Null }
+    }
+}
+
 impl Trial {
-    pub fn new(object: Ref, mut manifest: Value, current: Current) -> Self {
+    pub fn new(object: Ref, mut manifest: Value, current: Current, applier: Applier<'_>) -> Self {
         strip_server_fields(&mut manifest);
         if let Some(metadata) = manifest.get_mut("metadata").and_then(Value::as_object_mut) {
             metadata.remove("namespace");
@@ -70,7 +81,14 @@ impl Trial {
                 metadata.insert("namespace".into(), object.namespace.as_str().into());
             }
         }
-        Self { object, manifest, current, replies: BTreeMap::new(), untried: None }
+        let history = History::of(applier, current.live());
+        history.mark(&mut manifest, current.live());
+        Self { object, manifest, current, history, replies: BTreeMap::new(), untried: None }
+    }
+
+    /// The one to send with each dry run.
+    pub fn field_manager(&self) -> &str {
+        &self.history.manager
     }
 
     /// The request to make next. `None` once the trial is decided.
@@ -83,6 +101,10 @@ impl Trial {
 
     /// What to send with a dry run.
     pub fn body(&self, probe: Probe) -> Value {
+        if let (Probe::Merge, Ok(stored)) = (probe, self.applied()) {
+            let trimmed = self.history.trimmed(stored, &self.manifest);
+            return diff::merge_patch(trimmed.as_ref().unwrap_or(stored), self.current.live());
+        }
         let mut body = self.manifest.clone();
         // Custom resources cannot be overwritten without it.
         if let (Probe::Overwrite, Current::Found(live)) = (probe, &self.current) {
@@ -108,21 +130,39 @@ impl Trial {
         })
     }
 
+    pub(super) fn conflicts(&self) -> Vec<Conflict> {
+        let foreign = |refusal: Refusal<'_>| refusal.conflicts(|manager| self.history.is_own(manager));
+        self.first_refusal().map(foreign).unwrap_or_default()
+    }
+
+    /// What the applier would remove by itself. Some of it may be defaults, which the server puts back.
+    pub(super) fn dropped(&self) -> Vec<Path> {
+        let live = self.current.live();
+        self.history.trimmed(live, &self.manifest).map(|rest| diff::between(&rest, live)).unwrap_or_default()
+    }
+
+    /// What the server would remove, because the manager has applied it server-side.
+    pub(super) fn released(&self) -> Vec<Path> {
+        let live = self.current.live();
+        self.history.trimmed_by_server(live, &self.manifest).map(|rest| diff::between(&rest, live)).unwrap_or_default()
+    }
+
     /// The refusal of the apply without force, which names any conflicts.
-    pub(super) fn first_refusal(&self) -> Option<Refusal<'_>> {
+    fn first_refusal(&self) -> Option<Refusal<'_>> {
         Refusal::of(self.reply(Probe::Apply { force: false }).ok()?)
+    }
+
+    /// A conflict is reported before validation, and so hides whatever else is wrong.
+    fn applied(&self) -> Result<&Value, Halt> {
+        self.reply(Probe::Apply { force: self.first_refusal().is_some_and(Refusal::has_conflicts) })
     }
 
     fn decide(&self) -> Result<Verdict<'_>, Halt> {
         if let Some(why) = &self.untried {
             return Err(Halt::Failed(why.clone()));
         }
-        // A conflict is reported before validation, and so hides whatever else is wrong.
-        let force = self.first_refusal().is_some_and(|refusal| !refusal.conflicts().is_empty());
-        let reply = self.reply(Probe::Apply { force })?;
-        let Some(refusal) = Refusal::of(reply) else {
-            return Ok(if force { Verdict::Conflict } else { Verdict::Accepted(reply) });
-        };
+        let reply = self.applied()?;
+        let Some(refusal) = Refusal::of(reply) else { return self.try_removals(reply) };
         if refusal.is_fault() {
             // An apply answers 500 to a value that cannot be decoded, where a create answers 400.
             let undecodable = Refusal::of(self.reply(Probe::Create)?).filter(|as_new| as_new.code() == 400);
@@ -136,16 +176,56 @@ impl Trial {
         if is_new || refusal.code() == 500 {
             return Ok(Verdict::Invalid(refusal));
         }
+        self.refused_as_update(refusal)
+    }
+
+    /// The server puts back the defaults among the removed fields, so only real removals show.
+    fn try_removals<'a>(&'a self, stored: &'a Value) -> Result<Verdict<'a>, Halt> {
+        let unsure = |why: &str| {
+            let doubt = format!("kin cannot tell what becomes of fields that the manifest no longer has: {why}");
+            Ok(Verdict::Accepted(stored, Some(doubt)))
+        };
+        if let Some(why) = self.history.why_lost() {
+            return unsure(why);
+        } else if self.history.trimmed(stored, &self.manifest).is_none() {
+            return Ok(Verdict::Accepted(stored, None));
+        }
+        let reply = match self.reply(Probe::Merge) {
+            Err(Halt::Failed(why)) => return unsure(&why),
+            reply => reply?,
+        };
+        match (Refusal::of(reply), self.history.rival()) {
+            (Some(refusal), _) if !matches!(refusal.code(), 400 | 403 | 422) => {
+                unsure(&format!("the server answered {} to a dry run", refusal.code()))
+            }
+            (None, Some(_)) if diff::between(reply, stored).is_empty() => Ok(Verdict::Accepted(stored, None)),
+            (_, Some(tool)) => unsure(&format!("{tool} would remove them and kubectl would not; name the --field-manager")),
+            (None, None) => Ok(Verdict::Accepted(reply, None)),
+            (Some(refusal), None) => self.refused_as_update(refusal),
+        }
+    }
+
+    fn refused_as_update<'a>(&'a self, refusal: Refusal<'a>) -> Result<Verdict<'a>, Halt> {
         match self.try_anew(refusal) {
             Err(Halt::Failed(_)) => Ok(Verdict::Refused(refusal)),
             outcome => outcome,
         }
     }
 
+    /// The apply was refused only for fields beside those that the applier removes, as when a probe changes its handler.
+    pub(super) fn is_cured_by_removals(&self, refusal: Refusal<'_>) -> bool {
+        let dropped = self.dropped();
+        let is_cured = |blamed: &str| {
+            let keys: Vec<_> = blamed.split('.').filter_map(|step| step.split('[').next()).collect();
+            keys.len() > 1 && dropped.iter().any(|path| path.is_under(&keys[..keys.len() - 1].join(".")))
+        };
+        let has_removed = self.replies.contains_key(&Probe::Merge);
+        !has_removed && self.history.rival().is_none() && refusal.fields().next().is_some() && refusal.fields().all(is_cured)
+    }
+
     fn try_anew<'a>(&'a self, as_update: Refusal<'a>) -> Result<Verdict<'a>, Halt> {
-        let live = if let Current::Found(live) = &self.current { live } else { &Value::Null };
         if let Some(as_new) = Refusal::of(self.reply(Probe::Create)?)
-            && !as_new.is_for_the_old_object(&self.manifest, live)
+            && !as_new.is_for_the_old_object(&self.manifest, self.current.live())
         {
             let is_unjudged = as_new.is_fault() || (as_new.code() == 403 && !self.may("create")?);
             return Ok(if is_unjudged { Verdict::Refused(as_update) } else { Verdict::Invalid(as_new) });

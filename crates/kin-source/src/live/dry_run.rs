@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures_util::future::join_all;
 use futures_util::stream::{self, StreamExt};
 use http::{Method, Request, StatusCode, header};
-use kin_core::{Blind, Catalog, Current, Gap, GapReason, KindInfo, Probe, Ref, Trial, split_api_version};
+use kin_core::{Applier, Blind, Catalog, Current, Gap, GapReason, KindInfo, Probe, Ref, Trial, split_api_version};
 use kube::client::Body;
 use serde_json::{Value, json};
 
@@ -19,14 +19,19 @@ struct DryRun<'a> {
     method: Method,
     path: String,
     field_manager: &'a str,
-    force: bool,
+    probe: Probe,
     body: Value,
 }
 
 impl Outgoing for DryRun<'_> {
     fn request(&self) -> Result<Request<Body>, Failure> {
-        let (manager, force) = (paths::escaped(self.field_manager), if self.force { "&force=true" } else { "" });
-        let content_type = if self.method == Method::PATCH { "application/apply-patch+yaml" } else { JSON };
+        let manager = paths::escaped(self.field_manager);
+        let force = if self.probe == (Probe::Apply { force: true }) { "&force=true" } else { "" };
+        let content_type = match self.probe {
+            Probe::Apply { .. } => "application/apply-patch+yaml",
+            Probe::Merge => "application/merge-patch+json",
+            _ => JSON,
+        };
         Request::builder()
             .method(&self.method)
             .uri(format!("{}?dryRun=All&fieldManager={manager}&fieldValidation=Strict{force}", self.path))
@@ -46,18 +51,18 @@ impl Cluster {
         &self,
         catalog: &Catalog,
         manifests: BTreeMap<Ref, Value>,
-        field_manager: &str,
+        applier: Applier<'_>,
     ) -> Vec<Trial> {
         let aggregated = self.aggregated(manifests.values().map(api_version).collect()).await;
         let try_one = async |(id, manifest): (Ref, Value)| {
             let is_aggregated = aggregated.contains(api_version(&manifest));
-            let (mut trial, served) = self.open_trial(catalog, &id, manifest).await;
+            let (mut trial, served) = self.open_trial(catalog, &id, manifest, applier).await;
             match served {
                 // Such a server is someone's own code, and one that ignored `dryRun` would write.
                 Some(_) if is_aggregated => trial.skip("kin sends no dry run to an aggregated API"),
                 Some(info) => {
                     while let Some(probe) = trial.next_probe() {
-                        let reply = self.probe(&info, &id, probe, trial.body(probe), field_manager).await;
+                        let reply = self.probe(&info, &id, probe, trial.body(probe), trial.field_manager()).await;
                         trial.record(probe, reply.map_err(|failure| failure.to_string()));
                     }
                 }
@@ -69,7 +74,7 @@ impl Cluster {
     }
 
     /// Also gives the kind at the manifest's version, if that is served.
-    async fn open_trial(&self, catalog: &Catalog, id: &Ref, manifest: Value) -> (Trial, Option<KindInfo>) {
+    async fn open_trial(&self, catalog: &Catalog, id: &Ref, manifest: Value, applier: Applier<'_>) -> (Trial, Option<KindInfo>) {
         let unseen = |reason| Current::Unseen(Blind::Gap(Gap::new(reason, &id.kind, &id.namespace)));
         let version = split_api_version(api_version(&manifest)).1;
         let known = catalog.get(&id.kind);
@@ -87,7 +92,7 @@ impl Cluster {
             }
             None => Current::Absent,
         };
-        (Trial::new(id.clone(), manifest, current), served)
+        (Trial::new(id.clone(), manifest, current, applier), served)
     }
 
     async fn probe(
@@ -103,13 +108,13 @@ impl Cluster {
             return Ok(json!({"kind": "Status", "status": "Failure", "code": 422, "message": message}));
         };
         let (method, path) = match probe {
-            Probe::Apply { .. } => (Method::PATCH, object),
+            Probe::Apply { .. } | Probe::Merge => (Method::PATCH, object),
             Probe::Overwrite => (Method::PUT, object),
             Probe::Create => (Method::POST, paths::collection(info, &id.namespace)),
             Probe::May(verb) => return self.may(verb, info, id).await,
             other => unreachable!("a cluster does not know how to send {other:?}"),
         };
-        let call = DryRun { method, path, field_manager, force: probe == Probe::Apply { force: true }, body };
+        let call = DryRun { method, path, field_manager, probe, body };
         let reply: Value = self.send(&call, |_| Whole::new(|reply| serde_json::from_slice(reply))).await?;
         // A gateway can refuse in JSON of its own, which must not pass for the stored object.
         if reply["status"] == "Failure" || reply["metadata"]["name"] == id.name.as_str() {

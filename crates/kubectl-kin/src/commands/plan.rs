@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use kin_core::{Action, Answer, Cascade, Gate, ImpactOptions, Plan, Scope, Subjects};
+use kin_core::{Action, Answer, Applier, Cascade, Gate, ImpactOptions, Plan, Scope, Subjects};
 use kin_source::{Manifests, PlanInput};
 
 use crate::args::{GateArgs, Globals, LinkArgs, one_of};
@@ -24,9 +24,9 @@ pub(crate) struct PlanArgs {
     /// Manifests, a folder of them, a Pulumi preview or event log, a Terraform plan as JSON, or `-`; repeatable
     #[arg(short = 'f', long = "filename", value_name = "PATH", required = true)]
     files: Vec<PathBuf>,
-    /// The field manager that applies the manifests
-    #[arg(long, value_name = "NAME", default_value = "kubectl", value_parser = field_manager)]
-    field_manager: String,
+    /// The field manager that applies the manifests [default: kubectl, or with --prune the tool that wrote each object]
+    #[arg(long, value_name = "NAME", value_parser = field_manager)]
+    field_manager: Option<String>,
     /// Also delete the members of this manager that the manifests leave out, such as release/shop; repeatable
     #[arg(long, value_name = "MANAGER")]
     prune: Vec<String>,
@@ -82,7 +82,9 @@ impl PlanArgs {
         let mut session = Session::open(globals, Wants { keep: Some(manifests.namesakes()), ..wants }).await?;
         let namespace = globals.namespace.as_deref().filter(|name| !name.is_empty());
         let namespace = namespace.or(session.source.default_namespace()).unwrap_or("default").to_owned();
-        let trials = session.try_manifests(manifests, &namespace, &self.field_manager).await;
+        let unnamed = if managers.is_empty() { Applier::Unstated } else { Applier::LastTool };
+        let applier = self.field_manager.as_deref().map_or(unnamed, Applier::Named);
+        let trials = session.try_manifests(manifests, &namespace, applier).await;
         let scope = session.scope.clone();
         let answer = session.ask(|view| {
             let mut pruning = Vec::new();

@@ -151,7 +151,7 @@ fn what_needs_another_part_of_the_input_is_a_create(cluster: &Cluster) {
     for refused in ["ConfigMap/lost", "Doodad/undefined", "CronJob/old"] {
         assert_eq!(outcome(&plan, refused), "invalid", "{refused}");
     }
-    assert_eq!(outcome(&plan, "Widget/size"), "update? spec.colour");
+    assert_eq!(outcome(&plan, "Widget/size"), "update? spec.colour,spec.count,spec.size,spec.tier");
 }
 
 fn a_full_quota_does_not_make_a_replace_invalid(cluster: &Cluster) {

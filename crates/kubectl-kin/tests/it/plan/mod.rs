@@ -3,6 +3,7 @@
 mod cases;
 mod dumps;
 mod live;
+mod removals;
 mod tools;
 
 use serde_json::Value;
