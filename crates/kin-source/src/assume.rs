@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kin_core::{Extractor, Object, Ref, Scope, Subject, SubjectError, SubjectState, Subjects, Warning};
+use kin_core::{Extractor, Ref, Scope, Subject, SubjectError, SubjectState, Subjects, Warning};
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
@@ -53,26 +53,28 @@ impl Assumptions {
             let mut named = Subjects::parse(&[], scope.clone(), None)?;
             named.given.push(written.clone());
             for subject in source.ask(|view| named.find(view)).await?.body {
-                let (object, message) = assumed(source, &subject, edit.clone(), extractor).await?;
-                let warning = Warning::about(&object.id, "assumed", message);
-                source.pin(object, warning);
+                assume(source, &subject, edit.clone(), extractor).await?;
             }
         }
         Ok(())
     }
 }
 
-async fn assumed(
-    source: &Source,
+async fn assume(
+    source: &mut Source,
     subject: &Subject,
     edit: Value,
     extractor: &Extractor,
-) -> Result<(Object, String), AssumeError> {
+) -> Result<(), AssumeError> {
     let (id, is_whole) = (&subject.object, edit["metadata"]["uid"].is_string());
+    let mut before = None;
     let (manifest, message) = match subject.state {
-        SubjectState::Present if is_whole => (edit, format!("assuming that {id} is replaced by its edited manifest")),
+        SubjectState::Present if is_whole => {
+            before = source.manifest(id).await.ok();
+            (edit, format!("assuming that {id} is replaced by its edited manifest"))
+        }
         SubjectState::Present => {
-            let mut manifest = source.manifest(id).await?;
+            let mut manifest = before.insert(source.manifest(id).await?).clone();
             merge(&mut manifest, edit);
             (manifest, format!("assuming that {id} is edited"))
         }
@@ -81,10 +83,15 @@ async fn assumed(
         _ => return Err(AssumeError::Unusable(subject.complaint().unwrap_or_default())),
     };
     let document =
-        extractor.seed().deserialize(manifest).map_err(|error| AssumeError::Unusable(format!("{id}: {error}")))?;
+        extractor.seed().deserialize(&manifest).map_err(|error| AssumeError::Unusable(format!("{id}: {error}")))?;
     let mut object = extractor.object(document);
     object.id = id.clone();
-    Ok((object, message))
+    let aftermath = source.ask(|view| kin_core::aftermath(view, &object, before.as_ref(), &manifest)).await;
+    let aftermath = aftermath.map_err(AssumeError::Unusable)?.body;
+    source.graph.warnings.push(Warning::about(id, "assumed", message));
+    source.graph.warnings.extend(aftermath.warnings);
+    aftermath.objects.into_iter().chain([object]).for_each(|object| source.pin(object));
+    Ok(())
 }
 
 /// A JSON merge patch: maps merge, null removes, and anything else replaces.

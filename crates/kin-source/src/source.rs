@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use kin_core::{Answer, Extractor, Fetched, Graph, Inquiry, Object, Ref, View, Warning};
+use kin_core::{Answer, Extractor, Fetched, Graph, Inquiry, Object, Ref, View};
 use serde_json::Value;
 
 use crate::live::Cluster;
@@ -74,10 +74,9 @@ impl Source {
         }
     }
 
-    pub(crate) fn pin(&mut self, object: Object, warning: Warning) {
+    pub(crate) fn pin(&mut self, object: Object) {
         self.inquiry.confirm(object.id.clone(), Fetched::Found(Arc::new(object.clone())));
         self.graph.upsert(object.clone());
-        self.graph.warnings.push(warning);
         self.pinned.push(object);
     }
 

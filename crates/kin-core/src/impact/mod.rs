@@ -5,6 +5,7 @@
 
 mod alternatives;
 mod answer;
+mod assumed;
 mod breaks;
 mod collateral;
 mod effects;
@@ -24,6 +25,7 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::{Links, Ref, Subject, View, kinds, state};
 pub use answer::{Alternative, Break, By, Cascade, Effect, Fate, Impact, MechanismKind};
+pub use assumed::{Aftermath, aftermath};
 pub(crate) use breaks::is_idle;
 pub use gates::{Exceptions, ExceptionsError, Gate, Gates};
 use mechanism::Context;

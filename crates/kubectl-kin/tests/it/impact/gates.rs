@@ -4,7 +4,7 @@ use kin_testbed::Build;
 use kin_testbed::build::config_map;
 use serde_json::{Value, json};
 
-use super::objects::{claim, volume};
+use super::objects::{claim, retention, stateful_set, volume};
 use super::{fates, warning_codes};
 use crate::support::{EXAMPLE, Run, kin, kin_on};
 
@@ -97,4 +97,23 @@ fn an_assumption_that_misses_its_object_is_not_silent() {
     let answer = assuming(&objects, &config_map("a", "onwer").to_string(), "cm/owner").json();
     assert!(answer["warnings"].to_string().contains("does not exist, so assuming that it is created"));
     assert_eq!(assuming(&objects, "kind: [", "cm/owner").status, 1);
+}
+
+#[test]
+fn an_assumed_retention_policy_reaches_the_claims() {
+    let (keeping, deleting) = (stateful_set("a", "db", "Retain"), stateful_set("a", "db", "Delete"));
+    let (data, scaled_away) = (claim("a", "data-db-0", "disk"), claim("a", "data-db-2", ""));
+    let taken = claim("a", "data-db-1", "").controlled_by(&config_map("a", "other"));
+    let free = [keeping.clone(), volume(&data, "Delete"), data.clone(), scaled_away, taken, config_map("a", "other")];
+    let owned = [volume(&data, "Delete"), data.controlled_by(&deleting), deleting.clone()];
+    let gated = |objects, edit: Value| assuming(objects, &edit.to_string(), "sts/db --fail-on data-loss");
+    for edit in [retention("db", "Delete"), deleting] {
+        let run = gated(&free, edit);
+        assert_eq!((run.status, fates(&run.json())), (3, "data-db-0=deleted db=deleted disk=deleted".into()));
+    }
+    for edit in [retention("db", "Retain"), keeping] {
+        let run = gated(&owned, edit);
+        assert_eq!((run.status, fates(&run.json())), (0, "db=deleted".into()));
+    }
+    assert_eq!(gated(&free, retention("db", "delete")).status, 1);
 }

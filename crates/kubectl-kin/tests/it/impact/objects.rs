@@ -1,7 +1,7 @@
 //! Objects that several tests need, valid on a real cluster.
 
 use kin_testbed::Build;
-use kin_testbed::build::{object, pod};
+use kin_testbed::build::{deployment, object, pod};
 use serde_json::{Value, json};
 
 pub(crate) const FOREIGN: &str = "example.io/cleanup";
@@ -38,6 +38,22 @@ pub(crate) fn volume(claim: &Value, policy: &str) -> Value {
         "hostPath": {"path": format!("/tmp/kin-never-created-{name}")},
         "claimRef": {"namespace": metadata["namespace"], "name": metadata["name"], "uid": metadata["uid"]},
     }}))
+}
+
+/// Its claims are `data-NAME-0` and `data-NAME-1`.
+pub(crate) fn stateful_set(namespace: &str, name: &str, when_deleted: &str) -> Value {
+    let spec = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+    deployment(namespace, name, 2).with(json!({"kind": "StatefulSet", "spec": {
+        "podManagementPolicy": "Parallel",
+        "persistentVolumeClaimRetentionPolicy": {"whenDeleted": when_deleted},
+        "volumeClaimTemplates": [{"metadata": {"name": "data"}, "spec": spec}],
+    }}))
+}
+
+/// The patch that gives a StatefulSet this policy.
+pub(crate) fn retention(name: &str, when_deleted: &str) -> Value {
+    json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": name},
+        "spec": {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": when_deleted}}})
 }
 
 /// With no grace period it goes at once, as it would with a kubelet.

@@ -5,7 +5,7 @@ use kin_testbed::build::{Scope, config_map, crd, deployment, namespace, object, 
 use kin_testbed::{Api, Build, Cluster, READ, User, rule, until};
 use serde_json::{Value, json};
 
-use super::objects::{FOREIGN, claim, mounting, scheduled_pod, service, token, volume, widget};
+use super::objects::{FOREIGN, claim, mounting, retention, scheduled_pod, service, stateful_set, token, volume, widget};
 use super::trial::Trial;
 use super::{effect, fates};
 use crate::support::{kin_at, label};
@@ -187,4 +187,25 @@ fn limited_rights_and_assumptions_on_a_cluster() {
     );
     assert_eq!((run.status, fates(&run.json())), (0, "data=deleted disk=kept owner=deleted shared=kept".into()));
     assert_eq!(api.get(&disk).unwrap()["spec"]["persistentVolumeReclaimPolicy"], "Delete");
+}
+
+#[test]
+#[ignore = "needs a control plane"]
+fn an_assumed_retention_policy_does_what_the_real_patch_does() {
+    let cluster = Cluster::start();
+    let api = cluster.api();
+    api.create(&object("v1", "ServiceAccount", "default", "default"));
+    api.create(&claim("default", "data-db-2", "scaled-away"));
+    let set = api.create(&stateful_set("default", "db", "Retain"));
+    cluster.start_controllers(&["statefulset-controller"]);
+    until("the Pods are there", || api.list("v1", "Pod", "default").len() == 2);
+    let impact = |flags: &str| fates(&kin_at(cluster.kubeconfig(User::Admin), &format!("impact sts/db -o json {flags}")).json());
+    for (policy, claims) in [("Delete", 2), ("Retain", 0)] {
+        let edit = cluster.folder().join("edit.json");
+        std::fs::write(&edit, retention("db", policy).to_string()).unwrap();
+        let predicted = impact(&format!("--assume {}", edit.display()));
+        assert_eq!(predicted.matches("data-db-").count(), claims, "{predicted}");
+        api.merge_patch(&set, retention("db", policy));
+        until("the controller has done as predicted", || impact("") == predicted);
+    }
 }
