@@ -28,7 +28,7 @@ impl Mechanism for ExternalResources {
             _ if is_narrowed => actions.contains(&"Delete"),
             Some(policy) if is_among(policy, &DESTROYING) => true,
             Some(policy) if is_among(policy, &SPARING) => false,
-            Some(policy) => return doubt(object, policy, removal),
+            Some(policy) => return doubt(object, "deletion", policy, removal),
             None if actions.is_empty() => return,
             None => true,
         };
@@ -40,8 +40,8 @@ impl Mechanism for ExternalResources {
     }
 }
 
-fn doubt(object: &Object, policy: &str, removal: &mut Removal) {
+pub(super) fn doubt(object: &Object, sort: &str, policy: &str, removal: &mut Removal) {
     removal.is_incomplete = true;
-    let message = format!("{} has deletion policy {policy}, and kin does not know what that destroys", object.id);
+    let message = format!("{} has {sort} policy {policy}, and kin does not know what that destroys", object.id);
     removal.warnings.push(Warning::about(&object.id, "unknown_deletion_policy", message));
 }

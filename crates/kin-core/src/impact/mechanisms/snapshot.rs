@@ -22,14 +22,15 @@ impl Mechanism for Snapshots {
             Lookup::Absent => return,
             Lookup::Unseen(_) => Object::placeholder(id),
         };
-        let reached = |reason| Reached::new(content.clone(), MechanismKind::Volume, reason);
+        let reached = |reason: &str| Reached::new(content.clone(), MechanismKind::Volume, reason);
         let data = Some(format!("the data of snapshot {}/{}", snapshot.id.namespace, snapshot.id.name).into());
-        let take = |reason| Reached { data, ..reached(reason) }.taken_first(None);
+        let take = |reason: &str| Reached { data, ..reached(reason) }.taken_first(None);
         match context.value(&content, DELETION_POLICY).as_deref() {
             Some("Delete") => removal.takes.push(take("its snapshot goes, and its deletion policy is Delete")),
-            Some(_) => removal.spares.push(reached("its deletion policy is Retain: it stays, with its data")),
-            None => {
-                let take = take("its snapshot goes, and its deletion policy could not be read");
+            Some("Retain") => removal.spares.push(reached("its deletion policy is Retain: it stays, with its data")),
+            unknown => {
+                let fault = unknown.map_or("could not be read".into(), |other| format!("{other:?} is neither Delete nor Retain"));
+                let take = take(&format!("its snapshot goes, and its deletion policy {fault}"));
                 removal.takes.push(Take { is_certain: false, ..take });
             }
         }

@@ -84,7 +84,16 @@ fn release_volume(context: &Context<'_>, claim: &Object, removal: &mut Removal) 
             let wiped = reached("its reclaim policy is Recycle: the volume stays, and is wiped");
             removal.spares.push(Reached { data: Some(contents(&facts).into()), ..wiped });
         }
-        _ => removal.spares.push(reached("its reclaim policy is Retain: it stays as Released, with its data")),
+        // The server fills in Retain for a volume that states none.
+        Some("Retain" | "") | None => {
+            removal.spares.push(reached("its reclaim policy is Retain: it stays as Released, with its data"));
+        }
+        Some(other) => {
+            let reason = format!("its claim goes, and its reclaim policy {other:?} is none of Delete, Retain and Recycle");
+            let reached = Reached::new(volume.clone(), MechanismKind::Volume, reason);
+            let take = Reached { data: Some(contents(&facts).into()), ..reached }.taken_after();
+            removal.takes.push(Take { is_certain: false, ..take });
+        }
     }
 }
 
@@ -100,7 +109,8 @@ fn describe_volume(context: &Context<'_>, volume: &Object, removal: &mut Removal
     match facts.values.get(RECLAIM_POLICY) {
         Some("Delete") => removal.data = Some(contents(&facts)),
         Some("Retain") => removal.note = Some("the storage behind it is retained".into()),
-        _ => {}
+        Some("Recycle" | "") | None => {}
+        Some(other) => super::external::doubt(volume, "reclaim", other, removal),
     }
     let Some(id) = claim_of(&facts).filter(|_| is_protected(volume, VOLUME_PROTECTION)) else { return };
     let reason = format!("it is bound to {id}");

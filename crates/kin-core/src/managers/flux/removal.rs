@@ -17,6 +17,7 @@ use crate::managers::{Comeback, MemberList, MembershipState, Pruning};
 use crate::{Facts, GroupKind, Lookup, Object, Warning, kinds};
 
 const FINALIZER: &str = "finalizers.fluxcd.io";
+const POLICIES: [&str; 4] = ["Delete", "MirrorPrune", "Orphan", "WaitForTermination"];
 
 /// Each works as a label or as an annotation.
 const OPT_OUTS: [(&str, &str, &str); 3] = [
@@ -40,6 +41,9 @@ pub(super) fn describe(context: &Context<'_>, manager: &Object, removal: &mut Re
         uninstall(context, manager, &list, removal);
     } else {
         delete_inventory(context, manager, &list, removal);
+        if let Some(policy) = context.value(manager, DELETION_POLICY).filter(|own| !POLICIES.contains(&own.as_str())) {
+            doubt(removal, &format!("the Kustomization has deletionPolicy {policy:?}, which kin does not know"));
+        }
     }
     if !manager.has_finalizer(FINALIZER) {
         doubt(removal, "the manager has no finalizer now, but Flux adds it again at each reconcile");
@@ -60,11 +64,11 @@ fn why_nothing_goes(context: &Context<'_>, manager: &Object) -> Option<&'static 
         return None;
     }
     match context.value(manager, DELETION_POLICY).as_deref() {
-        Some("Delete" | "WaitForTermination") => None,
         None | Some("MirrorPrune") => {
             (!is_true(context, manager, PRUNE)).then_some("the Kustomization has prune: false")
         }
-        Some(_) => Some("the Kustomization has deletionPolicy: Orphan"),
+        Some("Orphan") => Some("the Kustomization has deletionPolicy: Orphan"),
+        Some(_) => None,
     }
 }
 
@@ -135,7 +139,7 @@ fn uninstall(context: &Context<'_>, manager: &Object, list: &MemberList, removal
     removal.takes.extend(chart.map(|chart| take(chart, Cascade::Background, "Flux made it for the HelmRelease")));
 }
 
-fn doubt(removal: &mut Removal, reason: &'static str) {
+fn doubt(removal: &mut Removal, reason: &str) {
     for take in removal.takes.iter_mut().filter(|take| take.is_certain) {
         take.is_certain = false;
         take.reached.reason = reason.into();

@@ -1,11 +1,11 @@
 //! Gates, exceptions and assumptions.
 
 use kin_testbed::Build;
-use kin_testbed::build::config_map;
+use kin_testbed::build::{config_map, object};
 use serde_json::{Value, json};
 
 use super::objects::{claim, retention, stateful_set, volume};
-use super::{fates, warning_codes};
+use super::{effect, fates, warning_codes};
 use crate::support::{EXAMPLE, Run, kin, kin_on};
 
 const LOST_VOLUME: &str = "pv/pvc-57ee05cd-e009-42c7-bebf-f20686734721";
@@ -116,4 +116,23 @@ fn an_assumed_retention_policy_reaches_the_claims() {
         assert_eq!((run.status, fates(&run.json())), (0, "db=deleted".into()));
     }
     assert_eq!(gated(&free, retention("db", "delete")).status, 1);
+}
+
+#[test]
+fn a_policy_that_kin_does_not_know_is_no_protection() {
+    let data = claim("db", "data", "disk");
+    let group = "snapshot.storage.k8s.io/v1";
+    let objects = [
+        volume(&data, "delete"),
+        data,
+        object(group, "VolumeSnapshot", "db", "s").with(json!({"status": {"boundVolumeSnapshotContentName": "c"}})),
+        object(group, "VolumeSnapshotContent", "", "c").with(json!({"spec": {"deletionPolicy": "delete"}})),
+    ];
+    let gated = |subject| kin_on(&objects, &format!("impact {subject} --complete -o json --fail-on data-loss"));
+    for (subject, holder) in [("pvc/data", "PersistentVolume/disk"), ("volumesnapshot/s", "VolumeSnapshotContent/c")] {
+        let (run, answer) = (gated(subject), gated(subject).json());
+        assert_eq!((run.status, &effect(&answer, holder)["fate"]), (3, &json!("possible")));
+        assert!(effect(&answer, holder)["reason"].as_str().unwrap().contains(r#"policy "delete""#));
+    }
+    assert_eq!(gated("pv/disk").status, 3);
 }

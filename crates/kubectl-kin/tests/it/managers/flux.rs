@@ -37,6 +37,7 @@ fn its_policy_decides_whether_anything_goes() {
         (json!({"spec": {"prune": false}}), "deleted: k; kept: c"),
         (json!({"spec": {"prune": false, "deletionPolicy": "Delete"}}), "deleted: c k"),
         (json!({"spec": {"deletionPolicy": "Orphan"}}), "deleted: k; kept: c"),
+        (json!({"spec": {"deletionPolicy": "delete"}}), "deleted: k; possible: c"),
         (json!({"spec": {"suspend": true}}), "deleted: k; kept: c"),
         (json!({"spec": {"serviceAccountName": "gone"}}), "deleted: k; kept: c"),
         (json!({"metadata": {"finalizers": null}}), "deleted: k; possible: c"),
