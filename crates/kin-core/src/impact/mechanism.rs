@@ -38,6 +38,8 @@ pub(crate) struct Removal {
     /// What a user might expect to go, and stays.
     pub(crate) spares: Vec<Reached>,
     pub(crate) holds: Vec<Hold>,
+    /// What must still be there when its controller gets to work, or no take is made.
+    pub(crate) prerequisites: Vec<Prerequisite>,
     /// The finalizers that go by themselves once the awaited takes and the holds have ended. Any other is foreign.
     pub(crate) own_finalizers: Vec<Str>,
     /// Foreign finalizers that are not in the object's metadata.
@@ -124,6 +126,12 @@ impl Hold {
         let finalizer = finalizer.into();
         Self { by, ends_early: false, is_lasting: false, is_certain: true, finalizer, reason, next_step }
     }
+}
+
+pub(crate) struct Prerequisite {
+    pub(crate) object: Arc<Object>,
+    /// Without it the controller keeps its finalizer until a person helps. Otherwise it gives up and lets go.
+    pub(crate) stalls: bool,
 }
 
 pub(crate) struct Recreator {

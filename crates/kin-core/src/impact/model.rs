@@ -59,12 +59,13 @@ pub(crate) enum Class {
     },
 }
 
-/// A removal, with the nodes of its takes, spares and holds in the same order.
+/// A removal, with the nodes of its takes, spares, holds and prerequisites in the same order.
 pub(crate) struct Steps {
     pub(crate) removal: Removal,
     pub(crate) takes: Vec<NodeId>,
     pub(crate) spares: Vec<NodeId>,
     pub(crate) holders: Vec<Option<NodeId>>,
+    pub(crate) prerequisites: Vec<NodeId>,
     pub(crate) foreign_finalizers: Vec<Str>,
 }
 
@@ -211,6 +212,7 @@ impl<'v> Model<'v> {
             takes: removal.takes.iter().map(|take| self.node(&take.reached.object)).collect(),
             spares: removal.spares.iter().map(|spare| self.node(&spare.object)).collect(),
             holders: removal.holds.iter().map(|hold| hold.by.as_ref().map(|holder| self.node(holder))).collect(),
+            prerequisites: removal.prerequisites.iter().map(|needed| self.node(&needed.object)).collect(),
             removal,
         };
         self.nodes[node].steps.insert(Rc::new(steps)).clone()

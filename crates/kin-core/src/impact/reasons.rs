@@ -44,7 +44,7 @@ impl Explainer<'_, '_> {
         match self.verdict().because {
             Some(Because::Blocker(_)) => finalizers.push(FOREGROUND_FINALIZER.into()),
             Some(Because::Hold(index)) => finalizers.push(steps.removal.holds[index].finalizer.clone()),
-            Some(Because::Awaited(_)) => finalizers.extend(steps.removal.own_finalizers.iter().cloned()),
+            Some(Because::Awaited(_) | Because::Lacks { .. }) => finalizers.extend(steps.removal.own_finalizers.iter().cloned()),
             _ => {}
         }
         finalizers
@@ -87,6 +87,7 @@ impl Explainer<'_, '_> {
         let is_inherited = self.arrival.via.is_some_and(|via| self.verdicts[via].fate() == Fate::Possible);
         let cause = match (verdict.doubt, verdict.because) {
             (Some(doubt), _) => self.put(doubt),
+            (_, Some(lack @ Because::Lacks { .. })) => format!("{}, so the order decides", self.put(lack)),
             _ if is_inherited => format!("it depends on what becomes of {}", self.via()),
             (_, Some(Because::Blocker(other) | Because::Awaited(other)))
                 if self.verdicts[other].fate() == Fate::Possible =>
@@ -114,6 +115,10 @@ impl Explainer<'_, '_> {
             Because::Blocker(node) => format!("{} blocks its foreground deletion", self.model.object(node).id),
             Because::Awaited(node) => format!("it waits for {}", self.model.object(node).id),
             Because::Hold(index) | Because::UnsureHold(index) => hold(index),
+            Because::Lacks { manager, needed } => {
+                let [manager, needed] = [manager, needed].map(|node| &self.model.object(node).id);
+                format!("{manager} deletes nothing once {needed} is gone, and that goes too")
+            }
             Because::UnseenOwner(edge) => format!("its other owner, {}, could not be read", self.owner(edge)),
             Because::Stranded => "its owner's kind may disappear before the collector gets to it".into(),
             Because::UnsureTake => self.route().into(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, MemberList, MembershipState};
-use crate::impact::mechanism::{Context, Hold, Reached, Removal, Take, When};
+use crate::impact::mechanism::{Context, Hold, Prerequisite, Reached, Removal, Take, When};
 use crate::impact::{Cascade, MechanismKind};
 use crate::{Blind, GapReason, Lookup, Object, Ref, Str, View, Warning};
 
@@ -88,6 +88,14 @@ pub(super) fn spare_members(view: &View<'_>, manager: &Object, reason: &str, rem
 pub(super) fn stall(removal: &mut Removal, finalizer: &str, reason: String, next_step: String) {
     removal.takes.iter_mut().for_each(|take| take.when = When::Gone);
     removal.holds.push(Hold::new(None, finalizer, reason, next_step));
+}
+
+/// The manager deletes nothing if this goes first. What is on a hub is out of the deletion's reach.
+pub(super) fn require(view: &View<'_>, manager: &Object, id: &Ref, stalls: bool, removal: &mut Removal) {
+    if view.on_hub(&manager.id).is_none() {
+        let found = view.apart(|| view.get(id)).0.found();
+        removal.prerequisites.extend(found.map(|object| Prerequisite { object, stalls }));
+    }
 }
 
 /// Notes that the members are in another cluster, if they are.

@@ -36,6 +36,10 @@ struct State {
     is_queued: bool,
     /// Its removal's holds and takes are under way.
     has_begun: bool,
+    /// Its controller has yet to look for the prerequisites.
+    is_starting: bool,
+    /// The prerequisite without which its controller waits for a person.
+    lacks: Option<NodeId>,
     is_released: bool,
     may_strand: bool,
     /// Its blocking dependents, counted while it is deleted in the foreground.
@@ -60,6 +64,8 @@ pub(super) struct World<'m, 'v> {
     schedule: Schedule,
     states: Vec<State>,
     edges: Vec<EdgeState>,
+    /// The prerequisites that some controller has looked for.
+    needed: Vec<NodeId>,
     is_releasing: bool,
     is_open: bool,
 }
@@ -76,7 +82,7 @@ impl<'m, 'v> World<'m, 'v> {
     pub(super) fn run(model: &'m mut Model<'v>, number: usize, subjects: &[(NodeId, Cascade)]) -> Run {
         let schedule = Schedule::new(number);
         let mut world =
-            Self { model, schedule, states: Vec::new(), edges: Vec::new(), is_releasing: false, is_open: false };
+            Self { model, schedule, states: Vec::new(), edges: Vec::new(), needed: Vec::new(), is_releasing: false, is_open: false };
         for &(subject, policy) in subjects {
             world.schedule.push(subject, Task::Request { policy: Some(policy), cause: None });
         }
@@ -87,6 +93,7 @@ impl<'m, 'v> World<'m, 'v> {
             world.schedule.push(node, Task::Release);
         }
         world.settle();
+        world.is_open |= world.needed.iter().any(|&needed| world.is_gone(needed));
         Run { outcomes: world.outcomes(&settled), is_open: world.is_open, cost: world.schedule.tasks_done() }
     }
 
@@ -98,6 +105,7 @@ impl<'m, 'v> World<'m, 'v> {
                 Task::Collect { cause } => self.collect(node, cause),
                 Task::Orphan => self.orphan_dependents(node),
                 Task::Unblock => self.unblock(node),
+                Task::Start => self.start(node),
                 Task::Resume => self.proceed(node),
                 Task::Release => {
                     self.states[node].is_released = true;
@@ -128,6 +136,10 @@ impl<'m, 'v> World<'m, 'v> {
             }
         }
         self.states[node].life
+    }
+
+    fn is_gone(&self, node: NodeId) -> bool {
+        self.states.get(node).is_some_and(|state| state.life == Life::Gone)
     }
 
     fn decide(&mut self, question: usize) -> bool {

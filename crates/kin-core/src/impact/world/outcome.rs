@@ -16,6 +16,8 @@ pub(in crate::impact) enum Because {
     /// Something that it takes has not gone.
     Awaited(NodeId),
     Hold(usize),
+    /// A prerequisite of this manager's removal went first.
+    Lacks { manager: NodeId, needed: NodeId },
     UnseenOwner(EdgeId),
     Stranded,
     UnsureTake,
@@ -57,6 +59,9 @@ impl World<'_, '_> {
         let steps = self.model.steps(node);
         if !self.states[node].is_released && !steps.foreign_finalizers.is_empty() {
             return Because::Finalizers;
+        }
+        if let Some(needed) = self.states[node].lacks.filter(|_| !self.states[node].is_released) {
+            return Because::Lacks { manager: node, needed };
         }
         if self.states[node].finalizer == Some(Cascade::Foreground) {
             let dependents = self.live_dependents(node);

@@ -19,6 +19,8 @@ pub(super) enum Task {
     Orphan,
     /// The collector removes `foregroundDeletion`, if nothing blocks any more.
     Unblock,
+    /// The node's controller gets to its removal, and looks for the prerequisites.
+    Start,
     /// The node was terminating already, or something that it waits for has ended.
     Resume,
     /// Its foreign finalizers are released.
@@ -38,7 +40,7 @@ impl Schedule {
 
     pub(super) fn push(&mut self, node: NodeId, task: Task) {
         self.pushed += 1;
-        let is_finalizer_work = matches!(task, Task::Orphan | Task::Unblock);
+        let is_finalizer_work = matches!(task, Task::Orphan | Task::Unblock | Task::Start);
         let rank = match self.world {
             0 => 0,
             1 => !self.pushed,

@@ -44,6 +44,10 @@ impl World<'_, '_> {
         if !self.states[node].has_begun {
             self.begin(node, &steps);
         }
+        let state = &self.states[node];
+        if state.is_starting || (state.lacks.is_some() && !state.is_released) {
+            return;
+        }
         while self.states[node].awaited == 0 {
             match steps.removal.takes.get(self.states[node].next_take).map(|take| take.when) {
                 Some(stage @ When::Stage(_)) => self.take(node, &steps, stage),
@@ -57,8 +61,28 @@ impl World<'_, '_> {
         }
     }
 
+    pub(super) fn start(&mut self, node: NodeId) {
+        let steps = self.model.steps(node);
+        self.states[node].is_starting = false;
+        self.needed.extend(&steps.prerequisites);
+        let mut needs = steps.removal.prerequisites.iter().zip(&steps.prerequisites);
+        if let Some((prerequisite, &needed)) = needs.find(|(_, needed)| self.is_gone(**needed)) {
+            steps.takes.iter().for_each(|&target| self.explain(target, Because::Lacks { manager: node, needed }));
+            if prerequisite.stalls {
+                self.states[node].lacks = Some(needed);
+            } else {
+                self.states[node].next_take = steps.takes.len();
+            }
+        }
+        self.proceed(node);
+    }
+
     fn begin(&mut self, node: NodeId, steps: &Steps) {
         self.states[node].has_begun = true;
+        if !steps.prerequisites.is_empty() {
+            self.states[node].is_starting = true;
+            self.schedule.push(node, Task::Start);
+        }
         if self.is_releasing {
             self.schedule.push(node, Task::Release);
         }

@@ -8,11 +8,11 @@ use hashbrown::HashSet;
 use super::application;
 use super::project::Project;
 use super::tracking::{TrackingId, is_root};
-use super::{APPROVED_MARK, HOOK_WEIGHT_MARK, SKIP_MARK, Settings, WAVE_MARK, sync_option};
-use crate::impact::mechanism::{Context, Groups, Removal, Take, When};
+use super::{APPLICATION, APPROVED_MARK, HOOK_WEIGHT_MARK, SKIP_MARK, Settings, WAVE_MARK, sync_option};
+use crate::impact::mechanism::{Context, Groups, Hold, Removal, Take, When};
 use crate::impact::{By, Cascade};
 use crate::managers::removal::{
-    Listed, is_remote, listed, no_protection, perhaps_take, spare, spare_members, stall, take,
+    Listed, is_remote, listed, no_protection, perhaps_take, require, spare, spare_members, stall, take,
 };
 use crate::managers::{MemberList, Role, helm};
 use crate::view::Area;
@@ -51,6 +51,20 @@ pub(super) fn describe(context: &Context<'_>, application: &Object, removal: &mu
     if application.marks.get(SKIP_MARK) == Some("true") && is_waited_for {
         let reason = format!("Argo CD does nothing while it has annotation {SKIP_MARK}");
         stall(removal, FINALIZER, reason, "remove that annotation".into());
+    }
+}
+
+/// Follows `finalizeProjectDeletion`: with the finalizer, an AppProject stays while an Application beside it names it.
+pub(super) fn describe_project(context: &Context<'_>, project: &Object, removal: &mut Removal) {
+    if !project.has_finalizer(FINALIZER) {
+        return;
+    }
+    removal.own_finalizers.push(FINALIZER.into());
+    let named = |user: &Object| vec![context.value(user, application::PROJECT_NAME).unwrap_or("default".into())];
+    let users = context.grouped(&APPLICATION, &project.id.namespace, "project", named);
+    for user in users.get(&project.id.name).into_iter().flatten() {
+        let (reason, next_step) = (format!("{} still uses it", user.id), format!("delete {}, or move it to another project", user.id));
+        removal.holds.push(Hold::new(Some(user.clone()), FINALIZER, reason, next_step));
     }
 }
 
@@ -108,6 +122,7 @@ impl Deletion<'_> {
             }
         }
         removal.warnings.extend(self.assumptions());
+        require(self.view, self.application, &self.project.id, true, removal);
         if self.project.is_absent {
             let reason = format!("Argo CD deletes nothing while {} does not exist", self.project.id);
             stall(removal, FINALIZER, reason, "create that AppProject again".into());

@@ -117,7 +117,9 @@ impl Manager for ArgoCd {
     }
 
     fn react(&self, context: &Context<'_>, object: &Object, removal: &mut Removal) {
-        if !object.id.is(&APPLICATION_SET) || !object.has_finalizer(cascade::FINALIZER) {
+        if object.id.is(&PROJECT) {
+            return cascade::describe_project(context, object, removal);
+        } else if !object.id.is(&APPLICATION_SET) || !object.has_finalizer(cascade::FINALIZER) {
             return;
         }
         removal.own_finalizers.push(cascade::FINALIZER.into());

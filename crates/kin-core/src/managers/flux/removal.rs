@@ -11,10 +11,10 @@ use crate::impact::mechanism::{Context, Removal};
 use crate::impact::{By, Cascade};
 use crate::managers::helm::{self, Uninstall};
 use crate::managers::removal::{
-    Listed, is_remote, is_true, listed, no_protection, perhaps_take, spare, spare_members, take,
+    Listed, is_remote, is_true, listed, no_protection, perhaps_take, require, spare, spare_members, take,
 };
 use crate::managers::{Comeback, MemberList, MembershipState, Pruning};
-use crate::{Facts, GroupKind, Lookup, Object, Warning, kinds};
+use crate::{Facts, GroupKind, Lookup, Object, Ref, Warning, kinds};
 
 const FINALIZER: &str = "finalizers.fluxcd.io";
 const POLICIES: [&str; 4] = ["Delete", "MirrorPrune", "Orphan", "WaitForTermination"];
@@ -45,15 +45,22 @@ pub(super) fn describe(context: &Context<'_>, manager: &Object, removal: &mut Re
             doubt(removal, &format!("the Kustomization has deletionPolicy {policy:?}, which kin does not know"));
         }
     }
+    if let Some(account) = account(context, manager) {
+        require(context.view, manager, &account, false, removal);
+    }
     if !manager.has_finalizer(FINALIZER) {
         doubt(removal, "the manager has no finalizer now, but Flux adds it again at each reconcile");
     }
 }
 
+/// The ServiceAccount that Flux acts as.
+fn account(context: &Context<'_>, manager: &Object) -> Option<Ref> {
+    Some(kinds::SERVICE_ACCOUNT.at(manager.id.namespace.clone(), context.value(manager, SERVICE_ACCOUNT)?))
+}
+
 fn why_nothing_goes(context: &Context<'_>, manager: &Object) -> Option<&'static str> {
     let view = context.view;
-    let account = context.value(manager, SERVICE_ACCOUNT);
-    let account = account.map(|name| kinds::SERVICE_ACCOUNT.at(manager.id.namespace.clone(), name));
+    let account = account(context, manager);
     if is_true(context, manager, SUSPEND) {
         return Some("Flux deletes nothing for a suspended manager");
     } else if manager.deleted.is_some() && !manager.has_finalizer(FINALIZER) {

@@ -79,6 +79,8 @@ impl Manager for Helm {
         (removal.owns_nothing, removal.ignores_policy) = (true, true);
         removal.note = Some("kin assumes helm uninstall".into());
         Uninstall { policy: context.cascade, ..Uninstall::of(&release.id) }.describe(context.view, removal);
+        // A command reads the record at once. Only a controller can come too late for it.
+        removal.prerequisites.clear();
     }
 
     fn comeback(&self, _: &Context<'_>, _: &Object, _: &Object) -> Comeback {

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::{Helm, KEEP, POLICY_MARK, in_force, marked_release, records};
 use crate::impact::Cascade;
-use crate::impact::mechanism::{Removal, Take};
+use crate::impact::mechanism::{Prerequisite, Removal, Take};
 use crate::managers::removal::{Listed, listed, no_protection, perhaps_take, spare, take};
 use crate::managers::{Entry, MemberList, MembershipState, Role};
 use crate::view::Area;
@@ -42,6 +42,7 @@ impl<'a> Uninstall<'a> {
         let Some(list) = view.member_list(newest).filter(|list| list.state == MembershipState::Recorded) else {
             return self.without_record(view, removal);
         };
+        removal.prerequisites.push(Prerequisite { object: newest.clone(), stalls: false });
         self.manifest(view, &list, removal);
         self.extras(view, &list, removal);
         if let Some(deployed) = current.next().and_then(|record| view.member_list(record)) {

@@ -159,3 +159,22 @@ fn the_loss_of_the_controller_is_warned_of() {
     let answer = ask(&[&namespace("argocd"), &controller, &cascading("app", &[])], "impact ns/argocd");
     assert!(warnings(&answer, "finalizer_controller_goes").contains("Application argocd/app stays terminating"));
 }
+
+#[test]
+fn an_application_races_with_its_project_unless_a_finalizer_or_a_wave_orders_them() {
+    let member = tracked(cm("c"), "kid");
+    let kid = tracked(cascading("kid", &[&member]).with(json!({"spec": {"project": "p"}})), "root");
+    let own = tracked(project(json!({})).with(json!({"metadata": {"name": "p", "uid": "p"}})), "root");
+    let impact = |own: &Value, subject: &str| {
+        let objects = [&member, &kid, own, &project(json!({})), &cascading("root", &[&kid, own])];
+        ask(&objects, &format!("impact {subject}"))
+    };
+    let raced = impact(&own, "application/root");
+    assert_eq!(fates(&raced), "deleted: p; possible: c kid root");
+    assert!(effect(&raced, "ConfigMap/c")["reason"].as_str().unwrap().contains("AppProject argocd/p is gone"));
+    let guarded = own.clone().with_finalizer(ARGO_FINALIZER);
+    for ordered in [&guarded, &own.with_annotation("argocd.argoproj.io/sync-wave", "-1")] {
+        assert_eq!(fates(&impact(ordered, "application/root")), "deleted: c kid p root");
+    }
+    assert_eq!(fates(&impact(&guarded, "appproject/p")), "held: p");
+}

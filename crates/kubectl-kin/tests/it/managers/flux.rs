@@ -1,5 +1,5 @@
 use kin_testbed::Build;
-use kin_testbed::build::{Scope, crd, object};
+use kin_testbed::build::{Scope, crd, namespace, object};
 use serde_json::{Value, json};
 
 use super::fixtures::*;
@@ -117,4 +117,24 @@ fn a_member_that_comes_back_without_what_it_needs_breaks() {
     let answer = ask(&objects, "impact sa/app secret/by-hand -n n");
     assert_eq!(answer["breaks"][0]["object"]["name"], "app");
     assert_eq!(ask(&objects, "impact sa/app secret/by-hand -n n --by prune")["breaks"], json!([]));
+}
+
+#[test]
+fn a_manager_races_with_what_it_needs() {
+    let (member, account) = (labelled(cm("c"), "kustomize", "k"), object("v1", "ServiceAccount", "flux", "sa"));
+    let acting = |members| kustomization("k", members).with(json!({"spec": {"serviceAccountName": "sa"}}));
+    let members = [&member];
+    let objects = [&namespace("flux"), &member, &account, &acting(&members)];
+    let answer = ask(&objects, "impact ns/flux");
+    assert_eq!(fates(&answer), "deleted: flux k sa; possible: c");
+    assert!(effect(&answer, "ConfigMap/c")["reason"].as_str().unwrap().contains("ServiceAccount flux/sa is gone"));
+    assert_eq!(fates(&ask(&objects, "impact kustomization/k")), "deleted: c k");
+
+    let own = labelled(account, "kustomize", "k");
+    assert_eq!(fates(&ask(&[&member, &own, &acting(&[&member, &own])], "impact kustomization/k")), "deleted: c k sa");
+
+    let far = object("v1", "ConfigMap", "far", "c");
+    let objects = [&namespace("n"), &far, &record("r", 1, "deployed", &[&far])];
+    let manager = helm_release().with(json!({"metadata": {"namespace": "n"}}));
+    assert_eq!(fates(&ask(&[&objects[..], &[&manager]].concat(), "impact ns/n")), "deleted: hr n; possible: c");
 }
