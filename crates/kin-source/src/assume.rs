@@ -29,7 +29,7 @@ pub enum AssumeError {
 
 impl Assumptions {
     pub fn read(paths: Vec<PathBuf>) -> Result<Self, AssumeError> {
-        let files = Files { keep: Some(Box::new(|_| true)), ..Files::new(paths) };
+        let files = Files { keep: Some(Box::new(|_| true)), is_strict: true, ..Files::new(paths) };
         let (graph, kept) = files.read(&Extractor::new(Arc::default()))?;
         // An assumption that is left out in silence would look like a protection that does not work, or worse.
         if let Some(warning) = graph.warnings.first() {

@@ -9,6 +9,7 @@ use kin_iac::Plan;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use crate::files::check_repeat;
 use crate::source::Backing;
 use crate::state::read_whole;
 use crate::{FileError, Files, Keep, Source};
@@ -26,6 +27,8 @@ pub struct Manifests {
     /// It has the kinds that the input itself defines.
     catalog: Catalog,
     warnings: Vec<Warning>,
+    /// The first of the paths, which an error about all of them names.
+    path: PathBuf,
 }
 
 impl PlanInput {
@@ -72,10 +75,12 @@ impl Manifests {
         files.is_strict = true;
         files.keep = Some(Box::new(|_| true));
         let (graph, texts) = files.read(&Extractor::new(Arc::default()))?;
-        let fail = |message: &str| FileError::new(files.paths.first().map_or(Path::new(""), PathBuf::as_path), message);
+        let path = files.paths.first().cloned().unwrap_or_default();
+        let fail = |message: &str| FileError::new(&path, message);
         // A manifest that is left out would hide its replace, or pass for one to prune.
-        if let Some(loss) = graph.warnings.iter().find(|warning| warning.code == "broken_file") {
-            return Err(fail(&format!("not every manifest can be read: {}", loss.message)));
+        let is_loss = |warning: &&Warning| ["broken_file", "skipped_document"].contains(&warning.code);
+        if let Some(loss) = graph.warnings.iter().find(is_loss) {
+            return Err(fail(&format!("not every manifest can be used: {}", loss.message)));
         } else if texts.is_empty() {
             return Err(fail("there are no manifests here"));
         }
@@ -84,7 +89,7 @@ impl Manifests {
             Err(_) => Err(fail(&format!("{id} nests deeper than the limit of 128 levels"))),
         };
         let objects = texts.into_iter().map(parse).collect::<Result<_, _>>()?;
-        Ok(Self { objects, catalog: graph.catalog, warnings: graph.warnings })
+        Ok(Self { objects, catalog: graph.catalog, warnings: graph.warnings, path })
     }
 
     /// Chooses the objects of a dump that these manifests may be about.
@@ -94,17 +99,21 @@ impl Manifests {
     }
 
     /// By their coordinates in the cluster. The server drops the namespace of a cluster-scoped object.
-    fn placed(self, cluster: &Catalog, namespace: &str) -> BTreeMap<Ref, Value> {
-        let place = |(mut id, manifest): (Ref, Value)| {
+    fn placed(self, cluster: &Catalog, namespace: &str) -> Result<BTreeMap<Ref, Value>, FileError> {
+        let mut placed = BTreeMap::new();
+        for (mut id, manifest) in self.objects {
             let info = cluster.get(&id.kind).or(self.catalog.get(&id.kind));
             if info.is_some_and(|info| !info.namespaced) {
                 id.namespace = "".into();
             } else if id.namespace.is_empty() {
                 id.namespace = namespace.into();
             }
-            (id, manifest)
-        };
-        self.objects.into_iter().map(place).collect()
+            if let Some(known) = placed.remove(&id) {
+                check_repeat(&id, known, manifest.clone()).map_err(|clash| FileError::new(&self.path, clash))?;
+            }
+            placed.insert(id, manifest);
+        }
+        Ok(placed)
     }
 }
 
@@ -116,12 +125,12 @@ impl Source {
         mut manifests: Manifests,
         namespace: &str,
         applier: Applier<'_>,
-    ) -> Vec<Trial> {
+    ) -> Result<Vec<Trial>, FileError> {
         self.graph.warnings.append(&mut manifests.warnings);
         self.graph.warnings.sort();
-        let placed = manifests.placed(&self.graph.catalog, namespace);
+        let placed = manifests.placed(&self.graph.catalog, namespace)?;
         if let Backing::Cluster(cluster) = &self.backing {
-            return cluster.try_manifests(&self.graph.catalog, placed, applier).await;
+            return Ok(cluster.try_manifests(&self.graph.catalog, placed, applier).await);
         }
         let mut trials = Vec::new();
         for (id, manifest) in placed {
@@ -130,7 +139,7 @@ impl Source {
             trial.skip("there is no server to ask");
             trials.push(trial);
         }
-        trials
+        Ok(trials)
     }
 
     async fn in_dump(&self, id: &Ref) -> Current {

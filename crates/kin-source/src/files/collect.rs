@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use kin_core::{Document, Extractor, Graph, Object, Ref, kinds};
+use serde_json::Value;
 
 use super::Keep;
 use super::kinds::{Kinds, looks_like_definition};
@@ -11,6 +12,8 @@ use crate::json::Piece;
 pub(super) struct Collector<'a> {
     extractor: &'a Extractor,
     keep: Option<&'a Keep>,
+    /// The files say what is wanted, not what was seen, so no copy of an object is newer than another.
+    is_strict: bool,
     graph: Graph,
     kinds: Kinds,
     manifests: HashMap<Ref, Box<str>>,
@@ -30,9 +33,9 @@ pub(super) struct FileTally {
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(extractor: &'a Extractor, keep: Option<&'a Keep>) -> Self {
+    pub(super) fn new(extractor: &'a Extractor, keep: Option<&'a Keep>, is_strict: bool) -> Self {
         let (graph, kinds, manifests, kindless, file) = Default::default();
-        Self { extractor, keep, graph, kinds, manifests, kindless, file }
+        Self { extractor, keep, is_strict, graph, kinds, manifests, kindless, file }
     }
 
     pub(super) fn add(&mut self, piece: Piece) {
@@ -123,6 +126,12 @@ impl<'a> Collector<'a> {
         self.kinds.see(&document);
         let manifest = self.keep.map(|_| document.manifest());
         let object = self.extractor.object(document);
+        if self.is_strict
+            && let (Some(new), Some(known)) = (&manifest, self.manifests.get(&object.id))
+            && let Err(clash) = check_repeat(&object.id, new.clone(), parsed(known))
+        {
+            self.file.loss.get_or_insert(clash);
+        }
         if kinds::is_event(&object.id.kind) || self.graph.get(&object.id).is_some_and(|known| is_newer(known, &object))
         {
             return;
@@ -145,6 +154,11 @@ impl<'a> Collector<'a> {
             self.graph.remove(&written.id);
             let mut object = Object::clone(&written);
             object.id.namespace = "".into();
+            if self.is_strict
+                && let (Some(new), Some(known)) = (self.manifests.get(&written.id), self.manifests.get(&object.id))
+            {
+                check_repeat(&object.id, parsed(new), parsed(known))?;
+            }
             if !self.graph.get(&object.id).is_some_and(|known| is_newer(known, &object)) {
                 if let Some(manifest) = self.manifests.remove(&written.id) {
                     self.manifests.insert(object.id.clone(), manifest);
@@ -154,6 +168,18 @@ impl<'a> Collector<'a> {
         }
         Ok((self.graph, self.manifests))
     }
+}
+
+/// Two manifests of one object must agree, but for how they write its namespace.
+pub(crate) fn check_repeat(id: &Ref, mut one: Value, mut other: Value) -> Result<(), String> {
+    for metadata in [&mut one, &mut other].into_iter().filter_map(|copy| copy.get_mut("metadata")?.as_object_mut()) {
+        metadata.remove("namespace");
+    }
+    if one == other { Ok(()) } else { Err(format!("{id} is given twice, with different content")) }
+}
+
+fn parsed(json: &str) -> Value {
+    serde_json::from_str(json).unwrap_or_default()
 }
 
 /// Nothing else is held back, or a long array of other data would fill the memory.

@@ -15,6 +15,7 @@ use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Warning};
 
 use crate::Moment;
 use crate::syntax::SyntaxError;
+pub(crate) use collect::check_repeat;
 use collect::{Collector, FileTally};
 pub use input::open_text;
 use input::{Input, inputs};
@@ -41,7 +42,7 @@ pub struct Files {
     pub at: Option<Moment>,
     /// The text of paths that have been read already. A pipe cannot be read twice.
     pub(crate) texts: HashMap<PathBuf, Arc<[u8]>>,
-    /// A file in a folder counts as if it had been named, and is never passed over in silence.
+    /// A file in a folder counts as if it had been named, and is never passed over in silence. Repeats must agree.
     pub(crate) is_strict: bool,
 }
 
@@ -74,7 +75,7 @@ impl Files {
             input.text = self.texts.get(&input.path).cloned();
             input.in_folder &= !self.is_strict;
         }
-        let mut collector = Collector::new(&extractor, self.keep.as_ref());
+        let mut collector = Collector::new(&extractor, self.keep.as_ref(), self.is_strict);
         let mut report = Report::default();
         let mut recorded = None;
         let mut play = |text: &mut dyn std::io::Read| match inputs.len() {

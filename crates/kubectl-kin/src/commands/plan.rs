@@ -84,7 +84,7 @@ impl PlanArgs {
         let namespace = namespace.or(session.source.default_namespace()).unwrap_or("default").to_owned();
         let unnamed = if managers.is_empty() { Applier::Unstated } else { Applier::LastTool };
         let applier = self.field_manager.as_deref().map_or(unnamed, Applier::Named);
-        let trials = session.try_manifests(manifests, &namespace, applier).await;
+        let trials = session.try_manifests(manifests, &namespace, applier).await?;
         let scope = session.scope.clone();
         let answer = session.ask(|view| {
             let mut pruning = Vec::new();

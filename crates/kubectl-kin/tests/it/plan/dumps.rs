@@ -121,6 +121,18 @@ fn input_that_would_hide_a_change_is_refused() {
         refusal(&format!("{}\n{{\"kind\": \"Job\", \"metadata\": {{\"name\": \"a\"}}}}", sealed("1")))
             .contains("no apiVersion")
     );
+    let nameless = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"generateName": "a-"}});
+    assert!(refusal(&format!("{}\n{nameless}", sealed("1"))).contains("metadata.name"));
+    let placed = |manifest: Value, namespace: Value| manifest.with(json!({"metadata": {"namespace": namespace}}));
+    let role = |rules| object("rbac.authorization.k8s.io/v1", "ClusterRole", "", "r").with(json!({"rules": rules}));
+    for (one, other) in [
+        (sealed("2"), sealed("1")),
+        (placed(sealed("2"), json!("default")), placed(sealed("1"), Value::Null)),
+        (placed(role(json!([])), json!("a")), role(json!([{}]))),
+    ] {
+        assert!(refusal(&format!("{one}\n{other}")).contains("is given twice"));
+    }
+    assert_eq!(plan(&[sealed("1")], &[sealed("1"), sealed("1")], "--complete --fail-on replace").status, 0);
 
     let folder = tempfile::tempdir().unwrap();
     let in_folder = |name, text| {
