@@ -87,7 +87,11 @@ impl Source {
             (Backing::Cluster(cluster), Some(info)) => cluster.manifest(info, object).await.map_err(|e| e.to_string()),
             (Backing::Cluster(_), None) => Err("its kind is not served".into()),
             (Backing::Files(kept), _) => {
-                kept.get(object).and_then(|json| serde_json::from_str(json).ok()).ok_or("it is not in the files".into())
+                let cause = match self.graph.get(object) {
+                    Some(_) => "the files have the object but not its manifest, which a snapshot has only with --bodies",
+                    None => "it is not in the files",
+                };
+                kept.get(object).and_then(|json| serde_json::from_str(json).ok()).ok_or(cause.into())
             }
         };
         manifest.map_err(|cause| ManifestError { object: object.clone(), cause })

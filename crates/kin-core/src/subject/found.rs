@@ -30,11 +30,14 @@ pub struct Subject {
     /// Its record, when it is present.
     #[serde(skip)]
     pub record: Option<Arc<Object>>,
+    /// It is there, but the question needs a manifest that the source does not have.
+    #[serde(skip)]
+    lacks_manifest: bool,
 }
 
 impl Subject {
     pub fn present(record: Arc<Object>) -> Self {
-        Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record) }
+        Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record), lacks_manifest: false }
     }
 
     /// For a question that needs the whole manifest, asked of a snapshot that has only the facts.
@@ -42,13 +45,13 @@ impl Subject {
         let blind = Blind::Gap(Gap::new(GapReason::NotInSource, &self.object.kind, &self.object.namespace));
         view.note(&self.object.kind, &blind);
         view.warn(Warning::about(&self.object, "no_manifest", "the file holds no manifests: make it with --bodies"));
-        Self::from_lookup(self.object, Lookup::Unseen(blind))
+        Self { lacks_manifest: true, ..Self::from_lookup(self.object, Lookup::Unseen(blind)) }
     }
 
     /// Looks for the subject with these coordinates.
     pub fn at(view: &View<'_>, object: Ref) -> Self {
         if kinds::is_event(&object.kind) {
-            return Self { object, state: SubjectState::Excluded, gap: None, record: None };
+            return Self { object, state: SubjectState::Excluded, gap: None, record: None, lacks_manifest: false };
         }
         if kinds::is_resource(&object.kind) {
             let record = view.resource(&object).map(|_| Object::placeholder(object.clone()));
@@ -65,7 +68,7 @@ impl Subject {
             Lookup::Unseen(Blind::Denied) => (SubjectState::Denied, None),
             Lookup::Unseen(Blind::Gap(gap)) => (SubjectState::Unavailable, Some(gap)),
         };
-        Self { object, state, gap, record: None }
+        Self { object, state, gap, record: None, lacks_manifest: false }
     }
 
     /// Asks for the place where its children would be in the round that looks for the subject, which saves a round.
@@ -87,6 +90,7 @@ impl Subject {
         let id = &self.object;
         Some(match (self.state, self.gap.as_ref().map(|gap| gap.reason)) {
             (SubjectState::Present, _) => return None,
+            _ if self.lacks_manifest => format!("the snapshot has {id} but not its manifest"),
             (SubjectState::Absent, _) if kinds::is_resource(&id.kind) => format!("{id} is not in the state"),
             (SubjectState::Absent, _) => format!("{id} does not exist"),
             (SubjectState::Denied, _) => format!("you may not read {id}"),

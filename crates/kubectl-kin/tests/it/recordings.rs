@@ -87,6 +87,7 @@ fn a_default_file_holds_no_planted_value_and_one_with_bodies_no_secret() {
     let fields = |file: &Run| kin_reading(file.stdout.as_bytes(), "fields pod/app -o json");
     assert_eq!(fields(&plain).json()["gaps"][0]["reason"], "not_in_source");
     assert_eq!((fields(&plain).status, fields(&full).status), (1, 0));
+    assert!(fields(&plain).stderr.contains("but not its manifest"), "{}", fields(&plain).stderr);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use kin_testbed::build::{config_map, deployment, object};
 use serde_json::{Value, json};
 
 use super::{change, outcome};
-use crate::support::{EXAMPLE, Run, command, kin, label, run};
+use crate::support::{EXAMPLE, Run, command, kin, kin_on, label, run};
 
 fn plan(dump: &[Value], manifests: &[Value], flags: &str) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -156,4 +156,15 @@ fn keys_stay_text_and_secret_values_stay_out() {
         assert!(!run.stdout.contains("hunter") && !run.stdout.contains("aHVudGVy"));
         assert!(format != "markdown" || run.stdout.contains("`` data[\"`<img>"));
     }
+}
+
+#[test]
+fn a_snapshot_without_bodies_cannot_judge_what_it_has() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, kin_on(&[sealed("1")], "snapshot - --complete").stdout).unwrap();
+    let manifests = serde_json::to_vec(&[sealed("2"), config_map("shop", "new")]).unwrap();
+    let run = run(command("plan -f - -o json --fail-on replace --from").arg(file.path()), &manifests);
+    let outcomes = ["ConfigMap/settings", "ConfigMap/new"].map(|label| outcome(&run.json(), label));
+    assert_eq!((outcomes, run.status), (["unknown?", "create"].map(String::from), 3));
+    assert!(change(&run.json(), "ConfigMap/settings")["reason"].as_str().unwrap().contains("--bodies"));
 }
