@@ -69,7 +69,9 @@ impl Verdict {
         add("Otherwise", CAUTION, impact.alternatives.iter().map(|other| alternative(other, impact, pen)).collect());
         add("Comes back", GOOD, returns(impact, pen));
         add("Warning", CAUTION, warnings.map(|warning| pen.text(&warning.message)).collect());
-        add("Not seen", CAUTION, blind_spots(answer, impact, pen));
+        // Without a gap to name, the cause is in a warning or a doubtful change.
+        let title = if footer::unseen(answer).is_some() { "Not seen" } else { "Incomplete" };
+        add(title, CAUTION, blind_spots(answer, impact, pen));
         Self { headline: headline(impact, pen), toll: toll(impact, pen), sections }
     }
 }
