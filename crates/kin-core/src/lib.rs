@@ -40,8 +40,8 @@ pub use fields::{CopyKind, Drift, FieldFilter, FieldManager, Fields, FieldsError
 pub use graph::{Coverage, Extent, Graph, Place, Reading, Update};
 pub use identity::{GroupKind, Ref, Str, Uid, split_api_version};
 pub use impact::{
-    Aftermath, Alternative, Break, By, Cascade, Effect, Exceptions, ExceptionsError, Fate, Gate, Gates, Impact, ImpactOptions,
-    MechanismKind, aftermath, impact,
+    Aftermath, Alternative, Break, By, Cascade, Effect, Exceptions, ExceptionsError, Fate, Gate, Gates, Impact,
+    ImpactOptions, MechanismKind, aftermath, impact,
 };
 pub use links::{Links, LinksError};
 pub use managers::{

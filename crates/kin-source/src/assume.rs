@@ -60,12 +60,7 @@ impl Assumptions {
     }
 }
 
-async fn assume(
-    source: &mut Source,
-    subject: &Subject,
-    edit: Value,
-    extractor: &Extractor,
-) -> Result<(), AssumeError> {
+async fn assume(source: &mut Source, subject: &Subject, edit: Value, extractor: &Extractor) -> Result<(), AssumeError> {
     let (id, is_whole) = (&subject.object, edit["metadata"]["uid"].is_string());
     let mut before = None;
     let (manifest, message) = match subject.state {

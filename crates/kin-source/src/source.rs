@@ -88,7 +88,9 @@ impl Source {
             (Backing::Cluster(_), None) => Err("its kind is not served".into()),
             (Backing::Files(kept), _) => {
                 let cause = match self.graph.get(object) {
-                    Some(_) => "the files have the object but not its manifest, which a snapshot has only with --bodies",
+                    Some(_) => {
+                        "the files have the object but not its manifest, which a snapshot has only with --bodies"
+                    }
                     None => "it is not in the files",
                 };
                 kept.get(object).and_then(|json| serde_json::from_str(json).ok()).ok_or(cause.into())

@@ -68,7 +68,12 @@ impl Session {
         Ok(Self { scope: globals.scope(source.default_namespace()), source: ManuallyDrop::new(source), progress })
     }
 
-    pub(crate) async fn try_manifests(&mut self, manifests: Manifests, namespace: &str, applier: Applier<'_>) -> Result<Vec<Trial>> {
+    pub(crate) async fn try_manifests(
+        &mut self,
+        manifests: Manifests,
+        namespace: &str,
+        applier: Applier<'_>,
+    ) -> Result<Vec<Trial>> {
         Ok(with_bar(&self.progress, self.source.try_manifests(manifests, namespace, applier)).await?)
     }
 

@@ -29,8 +29,8 @@ use filter::Sieve;
 use ledger::Ledger;
 use lines::Listing;
 pub use lines::ManifestLine;
-pub(crate) use release::{SetBy, without_dropped, writers};
 use path::Segment;
+pub(crate) use release::{SetBy, without_dropped, writers};
 
 /// Every line spells its whole path, so long keys above many values would cost their product.
 const MAX_PATHS_MIB: usize = 64;

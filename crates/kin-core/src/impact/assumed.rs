@@ -37,7 +37,11 @@ pub fn aftermath(view: &View<'_>, edited: &Object, before: Option<&Value>, after
     for claim in claims {
         let owners = owners_under(edited, deletes, &claim);
         if owners.iter().collect::<HashSet<_>>() != claim.owners.iter().collect() {
-            aftermath.objects.push(Object { owners: shared(owners), facts: view.facts(&claim), ..Object::clone(&claim) });
+            aftermath.objects.push(Object {
+                owners: shared(owners),
+                facts: view.facts(&claim),
+                ..Object::clone(&claim)
+            });
         }
     }
     if !aftermath.objects.is_empty() {
@@ -60,7 +64,9 @@ fn is_claim_of(set: &Value, set_name: &str, claim: &str) -> bool {
     let ordinals = start..start.saturating_add(at(set, "spec.replicas").as_u64().unwrap_or(1));
     at(set, "spec.volumeClaimTemplates").as_array().into_iter().flatten().any(|template| {
         let ordinal = claim.strip_prefix(&format!("{}-{set_name}-", text(template, "metadata.name")));
-        ordinal.is_some_and(|text| text.parse().is_ok_and(|number: u64| ordinals.contains(&number) && number.to_string() == text))
+        ordinal.is_some_and(|text| {
+            text.parse().is_ok_and(|number: u64| ordinals.contains(&number) && number.to_string() == text)
+        })
     })
 }
 

@@ -44,7 +44,9 @@ impl Explainer<'_, '_> {
         match self.verdict().because {
             Some(Because::Blocker(_)) => finalizers.push(FOREGROUND_FINALIZER.into()),
             Some(Because::Hold(index)) => finalizers.push(steps.removal.holds[index].finalizer.clone()),
-            Some(Because::Awaited(_) | Because::Lacks { .. }) => finalizers.extend(steps.removal.own_finalizers.iter().cloned()),
+            Some(Because::Awaited(_) | Because::Lacks { .. }) => {
+                finalizers.extend(steps.removal.own_finalizers.iter().cloned())
+            }
             _ => {}
         }
         finalizers

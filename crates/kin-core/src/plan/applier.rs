@@ -35,7 +35,12 @@ const FLUX: &[Mark] =
     &[("labels", "kustomize.toolkit.fluxcd.io/name"), ("labels", "kustomize.toolkit.fluxcd.io/namespace")];
 const TRACKING_ID: Mark = ("annotations", "argocd.argoproj.io/tracking-id");
 const INSTANCE: Mark = ("labels", "app.kubernetes.io/instance");
-const ARGO_CD: &[Mark] = &[TRACKING_ID, ("annotations", "argocd.argoproj.io/installation-id"), INSTANCE, ("labels", "argocd.argoproj.io/instance")];
+const ARGO_CD: &[Mark] = &[
+    TRACKING_ID,
+    ("annotations", "argocd.argoproj.io/installation-id"),
+    INSTANCE,
+    ("labels", "argocd.argoproj.io/instance"),
+];
 const APPLY_SET: &[Mark] = &[("labels", "applyset.kubernetes.io/part-of")];
 
 /// The field managers of deployment tools, with the marks that each adds to whatever it applies.

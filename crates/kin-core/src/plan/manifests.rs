@@ -114,15 +114,16 @@ impl Judge<'_> {
             None => trial.dropped(),
         });
         let is_builtin = self.builtin.get(kind).is_some();
-        let may_lose_fixed = !immutable::among(kind, &trial.manifest, live, &dropped).is_empty()
-            || (!is_builtin && !dropped.is_empty());
+        let may_lose_fixed =
+            !immutable::among(kind, &trial.manifest, live, &dropped).is_empty() || (!is_builtin && !dropped.is_empty());
         let is_resized = *kind == kinds::CLAIM && differences.iter().any(|path| path.is_under(CLAIM_SIZE));
         let update = judged(Action::Update).of_fields(differences.into_iter().map(|path| path.text));
         if !fixed.is_empty() {
             judged(Action::Replace).of_fields(fixed).because("known to be immutable")
         } else if may_lose_fixed {
             let change = if update.fields.is_empty() { judged(Action::Unchanged) } else { update };
-            change.in_doubt("it leaves out fields that may be immutable, and only the server can tell them from defaults")
+            change
+                .in_doubt("it leaves out fields that may be immutable, and only the server can tell them from defaults")
         } else if update.fields.is_empty() {
             judged(Action::Unchanged)
         } else if !is_builtin {
@@ -210,7 +211,8 @@ fn culprits(trial: &Trial, refusal: Refusal<'_>) -> Vec<String> {
     let mut known = known_culprits(trial);
     if known.is_empty() {
         let live = trial.current.live();
-        known = immutable::among(&trial.object.kind, &trial.manifest, live, &[trial.dropped(), trial.released()].concat());
+        known =
+            immutable::among(&trial.object.kind, &trial.manifest, live, &[trial.dropped(), trial.released()].concat());
         // A plain value that the manifest leaves out is likelier a default than the cause.
         known.retain(|field| at(live, field).is_array() || at(live, field).is_object());
     }

@@ -199,7 +199,9 @@ impl Trial {
                 unsure(&format!("the server answered {} to a dry run", refusal.code()))
             }
             (None, Some(_)) if diff::between(reply, stored).is_empty() => Ok(Verdict::Accepted(stored, None)),
-            (_, Some(tool)) => unsure(&format!("{tool} would remove them and kubectl would not; name the --field-manager")),
+            (_, Some(tool)) => {
+                unsure(&format!("{tool} would remove them and kubectl would not; name the --field-manager"))
+            }
             (None, None) => Ok(Verdict::Accepted(reply, None)),
             (Some(refusal), None) => self.refused_as_update(refusal),
         }
@@ -220,7 +222,10 @@ impl Trial {
             keys.len() > 1 && dropped.iter().any(|path| path.is_under(&keys[..keys.len() - 1].join(".")))
         };
         let has_removed = self.replies.contains_key(&Probe::Merge);
-        !has_removed && self.history.rival().is_none() && refusal.fields().next().is_some() && refusal.fields().all(is_cured)
+        !has_removed
+            && self.history.rival().is_none()
+            && refusal.fields().next().is_some()
+            && refusal.fields().all(is_cured)
     }
 
     fn try_anew<'a>(&'a self, as_update: Refusal<'a>) -> Result<Verdict<'a>, Halt> {

@@ -37,7 +37,13 @@ pub struct Subject {
 
 impl Subject {
     pub fn present(record: Arc<Object>) -> Self {
-        Self { object: record.id.clone(), state: SubjectState::Present, gap: None, record: Some(record), lacks_manifest: false }
+        Self {
+            object: record.id.clone(),
+            state: SubjectState::Present,
+            gap: None,
+            record: Some(record),
+            lacks_manifest: false,
+        }
     }
 
     /// For a question that needs the whole manifest, asked of a snapshot that has only the facts.

@@ -74,7 +74,13 @@ impl Cluster {
     }
 
     /// Also gives the kind at the manifest's version, if that is served.
-    async fn open_trial(&self, catalog: &Catalog, id: &Ref, manifest: Value, applier: Applier<'_>) -> (Trial, Option<KindInfo>) {
+    async fn open_trial(
+        &self,
+        catalog: &Catalog,
+        id: &Ref,
+        manifest: Value,
+        applier: Applier<'_>,
+    ) -> (Trial, Option<KindInfo>) {
         let unseen = |reason| Current::Unseen(Blind::Gap(Gap::new(reason, &id.kind, &id.namespace)));
         let version = split_api_version(api_version(&manifest)).1;
         let known = catalog.get(&id.kind);

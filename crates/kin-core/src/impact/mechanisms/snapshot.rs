@@ -29,7 +29,8 @@ impl Mechanism for Snapshots {
             Some("Delete") => removal.takes.push(take("its snapshot goes, and its deletion policy is Delete")),
             Some("Retain") => removal.spares.push(reached("its deletion policy is Retain: it stays, with its data")),
             unknown => {
-                let fault = unknown.map_or("could not be read".into(), |other| format!("{other:?} is neither Delete nor Retain"));
+                let fault = unknown
+                    .map_or("could not be read".into(), |other| format!("{other:?} is neither Delete nor Retain"));
                 let take = take(&format!("its snapshot goes, and its deletion policy {fault}"));
                 removal.takes.push(Take { is_certain: false, ..take });
             }

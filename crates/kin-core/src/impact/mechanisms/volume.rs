@@ -89,7 +89,8 @@ fn release_volume(context: &Context<'_>, claim: &Object, removal: &mut Removal) 
             removal.spares.push(reached("its reclaim policy is Retain: it stays as Released, with its data"));
         }
         Some(other) => {
-            let reason = format!("its claim goes, and its reclaim policy {other:?} is none of Delete, Retain and Recycle");
+            let reason =
+                format!("its claim goes, and its reclaim policy {other:?} is none of Delete, Retain and Recycle");
             let reached = Reached::new(volume.clone(), MechanismKind::Volume, reason);
             let take = Reached { data: Some(contents(&facts).into()), ..reached }.taken_after();
             removal.takes.push(Take { is_certain: false, ..take });

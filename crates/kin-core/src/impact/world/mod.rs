@@ -81,8 +81,15 @@ pub(super) struct Run {
 impl<'m, 'v> World<'m, 'v> {
     pub(super) fn run(model: &'m mut Model<'v>, number: usize, subjects: &[(NodeId, Cascade)]) -> Run {
         let schedule = Schedule::new(number);
-        let mut world =
-            Self { model, schedule, states: Vec::new(), edges: Vec::new(), needed: Vec::new(), is_releasing: false, is_open: false };
+        let mut world = Self {
+            model,
+            schedule,
+            states: Vec::new(),
+            edges: Vec::new(),
+            needed: Vec::new(),
+            is_releasing: false,
+            is_open: false,
+        };
         for &(subject, policy) in subjects {
             world.schedule.push(subject, Task::Request { policy: Some(policy), cause: None });
         }

@@ -17,7 +17,10 @@ pub(in crate::impact) enum Because {
     Awaited(NodeId),
     Hold(usize),
     /// A prerequisite of this manager's removal went first.
-    Lacks { manager: NodeId, needed: NodeId },
+    Lacks {
+        manager: NodeId,
+        needed: NodeId,
+    },
     UnseenOwner(EdgeId),
     Stranded,
     UnsureTake,

@@ -63,7 +63,8 @@ pub(super) fn describe_project(context: &Context<'_>, project: &Object, removal:
     let named = |user: &Object| vec![context.value(user, application::PROJECT_NAME).unwrap_or("default".into())];
     let users = context.grouped(&APPLICATION, &project.id.namespace, "project", named);
     for user in users.get(&project.id.name).into_iter().flatten() {
-        let (reason, next_step) = (format!("{} still uses it", user.id), format!("delete {}, or move it to another project", user.id));
+        let (reason, next_step) =
+            (format!("{} still uses it", user.id), format!("delete {}, or move it to another project", user.id));
         removal.holds.push(Hold::new(Some(user.clone()), FINALIZER, reason, next_step));
     }
 }

@@ -89,7 +89,11 @@ impl<'a> Uninstall<'a> {
 
     fn surprises(&self, member: &Object) -> Option<Warning> {
         if member.marks.get(POLICY_MARK).is_some() {
-            return Some(no_protection(&member.id, KEEP, "an uninstall honours it only in the stored manifest, and there not on an item of a List"));
+            return Some(no_protection(
+                &member.id,
+                KEEP,
+                "an uninstall honours it only in the stored manifest, and there not on an item of a List",
+            ));
         }
         let other = marked_release(member).filter(|other| other.name != self.release.name)?;
         let message = format!("{} is now marked for {other}, and Helm up to 4.2 deletes it all the same", member.id);

@@ -5,7 +5,9 @@ use kin_testbed::build::{Scope, config_map, crd, deployment, namespace, object, 
 use kin_testbed::{Api, Build, Cluster, READ, User, rule, until};
 use serde_json::{Value, json};
 
-use super::objects::{FOREIGN, claim, mounting, retention, scheduled_pod, service, stateful_set, token, volume, widget};
+use super::objects::{
+    FOREIGN, claim, mounting, retention, scheduled_pod, service, stateful_set, token, volume, widget,
+};
 use super::trial::Trial;
 use super::{effect, fates};
 use crate::support::{kin_at, label};
@@ -199,7 +201,8 @@ fn an_assumed_retention_policy_does_what_the_real_patch_does() {
     let set = api.create(&stateful_set("default", "db", "Retain"));
     cluster.start_controllers(&["statefulset-controller"]);
     until("the Pods are there", || api.list("v1", "Pod", "default").len() == 2);
-    let impact = |flags: &str| fates(&kin_at(cluster.kubeconfig(User::Admin), &format!("impact sts/db -o json {flags}")).json());
+    let impact =
+        |flags: &str| fates(&kin_at(cluster.kubeconfig(User::Admin), &format!("impact sts/db -o json {flags}")).json());
     for (policy, claims) in [("Delete", 2), ("Retain", 0)] {
         let edit = cluster.folder().join("edit.json");
         std::fs::write(&edit, retention("db", policy).to_string()).unwrap();

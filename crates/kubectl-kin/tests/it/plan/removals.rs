@@ -36,13 +36,31 @@ fn drops() -> Vec<(Value, Value, &'static str)> {
     let (spec, first) = ("/spec/template/spec", "/spec/template/spec/containers/0");
     let handler = json!({"livenessProbe": {"httpGet": null, "tcpSocket": {"port": 80}}});
     vec![
-        case("sidecar", web.clone(), spec, json!({"containers": [app]}), r#"update spec.template.spec.containers[name="side"]"#),
-        case("env", web.clone(), first, json!({"env": [app["env"][0]]}), r#"update spec.template.spec.containers[name="app"].env[name="B"]"#),
+        case(
+            "sidecar",
+            web.clone(),
+            spec,
+            json!({"containers": [app]}),
+            r#"update spec.template.spec.containers[name="side"]"#,
+        ),
+        case(
+            "env",
+            web.clone(),
+            first,
+            json!({"env": [app["env"][0]]}),
+            r#"update spec.template.spec.containers[name="app"].env[name="B"]"#,
+        ),
         case("replicas", web.clone(), "/spec", json!({"replicas": null}), "update spec.replicas"),
         case("changed", web.clone(), "/spec", json!({"replicas": 3}), "update spec.replicas"),
         case("handler", web, first, handler, "update spec.template"),
         case("key", sealed.clone(), "/data", json!({"b": null}), "replace data"),
-        case("note", sealed.with_annotation("a", "b"), "/metadata", json!({"annotations": null}), "update metadata.annotations.a"),
+        case(
+            "note",
+            sealed.with_annotation("a", "b"),
+            "/metadata",
+            json!({"annotations": null}),
+            "update metadata.annotations.a",
+        ),
         case("args", job, first, json!({"args": null}), "replace spec.template"),
         case("claims", set, "/spec", json!({"volumeClaimTemplates": null}), "replace spec.volumeClaimTemplates"),
         case("port", service, "/spec", json!({"ports": [{"name": "a", "port": 80}]}), r#"update spec.ports[name="b"]"#),
