@@ -1,7 +1,7 @@
 // Calls the API.
 
 import { token } from "./credentials.js";
-import { withQuery } from "./urls.js";
+import { isResource, withQuery } from "./urls.js";
 
 /** @import {Ref} from "./types.js" */
 
@@ -59,6 +59,7 @@ function withCoordinates(_key, value) {
  * The parameters that name one object. The dot stays for the core group, so that no other group's kind can fit.
  * @param {Ref} ref
  */
-export function about({ group, kind, namespace, name }) {
-  return { subject: `${kind}.${group}/${name}`, namespace };
+export function about(ref) {
+  const { group, kind, namespace, name } = ref;
+  return { subject: isResource(ref) ? name : `${kind}.${group}/${name}`, namespace };
 }

@@ -32,6 +32,14 @@ export function isRelease(ref) {
   return ref.kind === "Release" && ref.group === "helm.sh";
 }
 
+/**
+ * A Pulumi or Terraform resource, whose name is its URN or address.
+ * @param {Ref} ref
+ */
+export function isResource(ref) {
+  return ["Pulumi", "Terraform"].includes(ref.kind) && !ref.group;
+}
+
 /** @param {string} text */
 export function searchUrl(text) {
   return withQuery("/search", { q: text });

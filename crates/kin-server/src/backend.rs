@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 use hyper::StatusCode;
-use kin_core::{Answer, Graph, Inquiry, Links, Need, Ref, Right, Scope, View};
+use kin_core::{Answer, Graph, Inquiry, Links, Need, Ref, Right, Scope, Stacks, View};
 use kin_source::{Resident, Source};
 use serde_json::Value;
 
@@ -45,6 +45,14 @@ impl Backend {
         match &self.store {
             Store::Files(_) => None,
             Store::Cluster(resident) => Some(resident),
+        }
+    }
+
+    /// Only files can have a state beside them.
+    pub(crate) fn stacks(&self) -> Option<&dyn Stacks> {
+        match &self.store {
+            Store::Files(source) => source.graph().stacks.as_deref(),
+            Store::Cluster(_) => None,
         }
     }
 

@@ -5,7 +5,7 @@ import { html, swap } from "../dom.js";
 import { describeGap, notices } from "../gaps.js";
 import { icon, kindIcon } from "../icons.js";
 import { emptyState, healthNote, moment } from "../parts.js";
-import { isNamespace, isRelease, namespaceRef, objectUrl, searchUrl } from "../urls.js";
+import { isNamespace, isRelease, isResource, namespaceRef, objectUrl, searchUrl } from "../urls.js";
 import { dotted, fullName } from "../words.js";
 import { manifestTab } from "./manifest.js";
 import { previewTab } from "./preview.js";
@@ -108,7 +108,7 @@ function tabs(ref, chosen) {
   };
   const links = [
     link("graph", "Graph"),
-    !isRelease(ref) && link("manifest", "Manifest"),
+    !isRelease(ref) && !isResource(ref) && link("manifest", "Manifest"),
     link("delete", [icon("trash"), "What if I delete this?"]),
   ];
   return html("nav", { class: "switch", "aria-label": "Views" }, links);

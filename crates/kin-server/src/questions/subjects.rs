@@ -20,6 +20,7 @@ pub(super) struct Where {
 #[serde(default)]
 pub(super) struct Which {
     /// Objects as kubectl takes them: deploy/web, widgets.example.io/w1, release/NAME for Helm, or a kind alone.
+    /// If kin was started with a Pulumi or Terraform state, also a URN, an address or a resource's name.
     subject: Vec<String>,
     /// Only subjects with these labels, such as app=web,tier!=cache.
     selector: String,
@@ -47,7 +48,8 @@ impl Which {
     pub(super) fn parse(&self, backend: &Backend) -> Result<Subjects, Fault> {
         let selector = (!self.selector.is_empty()).then(|| self.selector.parse()).transpose();
         let selector = selector.map_err(|problem| Fault::bad_request(format!("selector: {problem}")))?;
-        Ok(Subjects::parse(&self.subject, self.place.scope(&backend.subject_scope)?, selector)?)
+        let scope = self.place.scope(&backend.subject_scope)?;
+        Ok(Subjects::parse_with_state(&self.subject, scope, selector, backend.stacks())?)
     }
 
     /// For a question that has no meaning for every object at once.

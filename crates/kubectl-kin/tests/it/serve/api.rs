@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Served;
-use crate::support::{EXAMPLE, kin, label};
+use crate::support::{EXAMPLE, command, kin, label};
 
 #[test]
 fn each_route_gives_the_json_of_its_command() {
@@ -26,6 +26,17 @@ fn each_route_gives_the_json_of_its_command() {
     ] {
         let printed = kin(&format!("{arguments} {EXAMPLE} -o json")).json();
         assert_eq!(server.get(&format!("/api/v1/{route}")).json(), printed, "{route}");
+    }
+}
+
+#[test]
+fn a_resource_of_a_state_is_a_subject_as_in_the_command() {
+    let source = format!("{EXAMPLE} --state examples/pulumi/stack.json");
+    let server = Served::start(&mut command(&format!("serve --listen 0 {source}")));
+    for question in ["show", "tree", "impact"] {
+        let printed = kin(&format!("{question} prod-eksCluster {source} -o json"));
+        let served = server.get(&format!("/api/v1/{question}?subject=prod-eksCluster"));
+        assert_eq!((printed.status, served.json()), (0, printed.json()), "{question}");
     }
 }
 
