@@ -98,7 +98,7 @@ pub struct Impact {
     /// The other commands that would take something else.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<Alternative>,
-    /// The subjects that are not present.
+    /// The subjects that are not present. The effects say nothing of them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<Subject>,
     /// Whatever was not seen can only hide breaks.

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::{Links, Ref, Subject, View, kinds, state};
+use crate::{Links, Ref, Subject, SubjectState, View, kinds, state};
 pub use answer::{Alternative, Break, By, Cascade, Effect, Fate, Impact, MechanismKind};
 pub use assumed::{Aftermath, aftermath};
 pub(crate) use breaks::is_idle;
@@ -85,7 +85,9 @@ pub(crate) fn of_objects(view: &View<'_>, subjects: Vec<Subject>, options: &Impa
     let requests: Vec<_> = roots.iter().copied().zip(present.iter().map(policy)).collect();
     let verdicts = verdicts::simulate(&mut model, &requests);
     let effects::Listing { mut effects, is_incomplete } = effects::list(&mut model, &verdicts, &roots);
-    let effects_complete = view.has_seen_all() && !is_incomplete;
+    // Only a subject that is known to be absent is known to take nothing.
+    let has_all_subjects = unresolved.iter().all(|subject| subject.state == SubjectState::Absent);
+    let effects_complete = view.has_seen_all() && has_all_subjects && !is_incomplete;
     recreation::mark(&model.context, &mut effects, &options.returning);
     operators::warn(view, &effects);
     collateral::warn(view, &effects);

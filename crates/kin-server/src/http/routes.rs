@@ -155,7 +155,7 @@ impl App {
         match route {
             GuardedRoute::Question(entry) => {
                 let arguments = entry.parameters.read_query(query)?;
-                Ok(reply::whole(JSON, self.workers.answer(entry, asker, arguments).await?))
+                Ok(reply::whole(JSON, self.workers.answer(entry, asker, arguments).await?.json))
             }
             GuardedRoute::Watch => stream::open(self.clone(), token, query).await,
             GuardedRoute::Session => Ok(reply::json(&Session {

@@ -5,6 +5,7 @@ mod bound;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hyper::StatusCode;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
@@ -17,7 +18,7 @@ use tokio::time::timeout;
 use crate::Backend;
 use crate::backend::Asker;
 use crate::fault::Fault;
-use crate::questions::{Entry, QUESTIONS, Workers};
+use crate::questions::{Answered, Entry, QUESTIONS, Workers};
 
 /// How long a call waits for the first load. After that, its gaps say what is missing.
 const SYNC_PATIENCE: Duration = Duration::from_secs(30);
@@ -52,9 +53,19 @@ impl Tools {
         if let Some(resident) = self.asker.backend.resident() {
             let _ = timeout(SYNC_PATIENCE, resident.synced()).await;
         }
-        let json = self.workers.answer(entry, self.asker.clone(), arguments).await?;
-        Ok(bound::bounded(serde_json::from_slice(&json).map_err(Fault::internal)?))
+        let Answered { json, missing } = self.workers.answer(entry, self.asker.clone(), arguments).await?;
+        let answer = serde_json::from_slice(&json).map_err(Fault::internal)?;
+        if missing.is_empty() { Ok(bound::bounded(answer)) } else { Err(not_found(&missing, &answer)) }
     }
+}
+
+/// An answer about nothing has no effects, blockers or findings, which an agent would take for "all is well".
+fn not_found(missing: &[String], answer: &Value) -> Fault {
+    let warnings = answer["warnings"].as_array().into_iter().flatten();
+    let hints = warnings.filter_map(|warning| warning["message"].as_str());
+    let reasons: Vec<_> = missing.iter().map(String::as_str).chain(hints).collect();
+    let message = format!("No answer, so conclude nothing; check the name and the namespace: {}", reasons.join("; "));
+    Fault::new(StatusCode::NOT_FOUND, "not_found", message)
 }
 
 impl ServerHandler for Tools {

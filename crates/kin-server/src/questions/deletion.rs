@@ -4,8 +4,8 @@ use kin_core::{Answer, By, Cascade, ImpactOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Question;
 use super::subjects::Which;
+use super::{Question, complaints};
 use crate::backend::Asker;
 use crate::fault::Fault;
 
@@ -32,6 +32,13 @@ impl Question for Impact {
         options.by = self.by.unwrap_or(options.by);
         asker.ask(|view| Ok(kin_core::impact(view, subjects.find(view)?, &options))).await
     }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        match &answer.body {
+            body if body.effects.is_empty() && body.unresolved.is_empty() => vec!["no object that was seen fits".into()],
+            body => complaints(&body.unresolved),
+        }
+    }
 }
 
 /// The root causes that keep an object or a namespace terminating, each with a safe next step. With no subject,
@@ -49,5 +56,9 @@ impl Question for Why {
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
         let subjects = self.which.parse(&asker.backend)?;
         asker.ask(|view| Ok(kin_core::why(view, &subjects)?)).await
+    }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints(&answer.body.unresolved)
     }
 }

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Question;
 use super::subjects::{Which, only};
+use super::{Question, complaints};
 use crate::backend::Asker;
 use crate::fault::Fault;
 
@@ -32,6 +32,10 @@ impl Question for Fields {
         filter.path = (!self.path.is_empty()).then_some(self.path);
         filter.managers = self.manager;
         Ok(blame(asker, &self.which, &filter).await?.0)
+    }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints([&answer.body.subject])
     }
 }
 
@@ -76,6 +80,10 @@ impl Question for Manifest {
             yaml: content.and_then(|content| serde_saphyr::to_string(&content).ok()),
         });
         Ok(envelope.with(Listing { subject, lines, drift, notes, copies: copies.collect() }))
+    }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints([&answer.body.subject])
     }
 }
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use futures_util::future::LocalBoxFuture;
 use hyper::StatusCode;
-use kin_core::Answer;
+use kin_core::{Answer, Subject};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,9 +52,22 @@ trait Question: DeserializeOwned + JsonSchema + 'static {
     type Body: Serialize + JsonSchema;
 
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault>;
+
+    /// What was asked about and not found, as sentences. It has no default, so that no question can forget it.
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String>;
 }
 
-type Answering = LocalBoxFuture<'static, Result<Vec<u8>, Fault>>;
+fn complaints<'a>(subjects: impl IntoIterator<Item = &'a Subject>) -> Vec<String> {
+    subjects.into_iter().filter_map(Subject::complaint).collect()
+}
+
+pub(crate) struct Answered {
+    pub(crate) json: Vec<u8>,
+    /// What was asked about and not found, as sentences.
+    pub(crate) missing: Vec<String>,
+}
+
+type Answering = LocalBoxFuture<'static, Result<Answered, Fault>>;
 
 pub(crate) struct Entry {
     pub(crate) name: &'static str,
@@ -74,7 +87,8 @@ impl Entry {
             answer: |asker, arguments| {
                 Box::pin(async move {
                     let answer = arguments.into_typed::<Q>()?.ask(&asker).await?;
-                    serde_json::to_vec(&answer).map_err(Fault::internal)
+                    let json = serde_json::to_vec(&answer).map_err(Fault::internal)?;
+                    Ok(Answered { json, missing: Q::missing(&answer) })
                 })
             },
         }
@@ -95,8 +109,8 @@ impl Default for Workers {
 }
 
 impl Workers {
-    /// The answer as JSON. Once nobody waits for it, the question stops at the end of its round.
-    pub(crate) async fn answer(&self, entry: &Entry, asker: Asker, arguments: Arguments) -> Result<Vec<u8>, Fault> {
+    /// Once nobody waits for it, the question stops at the end of its round.
+    pub(crate) async fn answer(&self, entry: &Entry, asker: Asker, arguments: Arguments) -> Result<Answered, Fault> {
         let (deadline, answer) = (Instant::now() + TIME_LIMIT, entry.answer);
         let turn = timeout_at(deadline, self.0.clone().acquire_owned()).await.map_err(|_| too_slow())?;
         let (mut sender, receiver) = oneshot::channel();

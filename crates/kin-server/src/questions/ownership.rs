@@ -4,8 +4,8 @@ use kin_core::{Answer, Subject, TreeOptions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Question;
 use super::subjects::{Which, only};
+use super::{Question, complaints};
 use crate::backend::Asker;
 use crate::fault::Fault;
 
@@ -24,6 +24,10 @@ impl Question for Show {
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
         let subjects = self.which.parse(&asker.backend)?;
         asker.ask(|view| Ok(kin_core::show(view, subjects.find(view)?))).await
+    }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints(answer.body.items.iter().map(|item| &item.subject))
     }
 }
 
@@ -66,6 +70,10 @@ impl Question for Tree {
             })
             .await
     }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints(&answer.body.unresolved)
+    }
 }
 
 /// One object's UID, creation time, resource version and health.
@@ -98,5 +106,9 @@ impl Question for Summary {
                 Ok(Summarised { subject, summary })
             })
             .await
+    }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        complaints([&answer.body.subject])
     }
 }

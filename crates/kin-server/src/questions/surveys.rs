@@ -27,6 +27,10 @@ impl Question for Audit {
         let now = jiff::Timestamp::now();
         asker.ask(|view| Ok(kin_core::audit(view, &asker.backend.links, &scope, now))).await
     }
+
+    fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
+        answer.body.has_no_namespace.then(|| "the namespace does not exist".into()).into_iter().collect()
+    }
 }
 
 /// Finds objects by name, kind, namespace or label, best first.
@@ -58,6 +62,10 @@ impl Question for Search {
         let query = self.q.parse().map_err(|problem| Fault::bad_request(format!("q: {problem}")))?;
         asker.ask(|view| Ok(kin_core::search(view, &scope, &query, self.limit))).await
     }
+
+    fn missing(_: &Answer<Self::Body>) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Counts of objects by namespace and kind, the managers, and what is not healthy.
@@ -74,5 +82,9 @@ impl Question for Overview {
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
         let scope = self.place.scope(&asker.backend.survey_scope)?;
         asker.ask(|view| Ok(kin_core::overview(view, &scope))).await
+    }
+
+    fn missing(_: &Answer<Self::Body>) -> Vec<String> {
+        Vec::new()
     }
 }

@@ -69,6 +69,26 @@ async fn every_tool_is_read_only_and_answers() {
 }
 
 #[tokio::test]
+async fn what_is_not_found_is_an_error_and_never_an_empty_answer() {
+    let agent = Agent::start(&mut command(&format!("mcp {EXAMPLE} --state examples/pulumi/stack.json"))).await;
+    let astray = || json!({"subject": "deploy/web", "namespace": "staging"});
+    let mut calls: Vec<_> =
+        ["impact", "show", "tree", "why", "fields"].map(|tool| (tool, astray(), "staging/web does not exist")).into();
+    calls.extend([
+        ("impact", json!({"subject": ["deploy/web", "deploy/wbe"], "namespace": "shop"}), "did you mean web?"),
+        ("impact", json!({"subject": "deploy", "namespace": "shpo"}), "did you mean shop?"),
+        ("audit", json!({"namespace": "shpo"}), "the namespace does not exist"),
+    ]);
+    for (tool, arguments, reason) in calls {
+        let result = agent.call(tool, arguments).await;
+        assert_eq!((result.is_error, &result.structured_content), (Some(true), &None), "{tool}");
+        assert!(format!("{:?}", result.content).contains(reason), "{tool}: {:?}", result.content);
+    }
+    assert_eq!(agent.ask("show", json!({"subject": "prod-eksCluster"})).await["items"][0]["state"], "present");
+    agent.leave().await;
+}
+
+#[tokio::test]
 async fn a_large_impact_is_cut_but_keeps_its_counts_and_its_worst() {
     let claim = object("v1", "PersistentVolumeClaim", "big", "data").with(json!({"spec": {"volumeName": "disk"}}));
     let bound = json!({"namespace": "big", "name": "data", "uid": claim["metadata"]["uid"]});

@@ -41,6 +41,17 @@ fn a_resource_of_a_state_is_a_subject_as_in_the_command() {
 }
 
 #[test]
+fn an_impact_is_complete_without_its_subject_only_if_that_is_known_to_be_absent() {
+    let server = Served::example();
+    for (subject, state, complete) in
+        [("deploy/nothing", "absent", true), ("gizmo/g", "unavailable", false), ("event/e", "excluded", false)]
+    {
+        let impact = server.ask_as(&server.token, &format!("impact?subject={subject}&namespace=shop"));
+        assert_eq!((&impact["unresolved"][0]["state"], &impact["complete"]), (&json!(state), &json!(complete)));
+    }
+}
+
+#[test]
 fn search_puts_what_people_mean_first() {
     let server = Served::example();
     for (words, first, total) in [
