@@ -32,6 +32,11 @@ words!(
     }
 );
 
+impl By {
+    /// The words that a user can choose among.
+    pub const CHOICES: &[&str] = &["kubectl", "argocd", "prune"];
+}
+
 /// How the outcome differs when another command deletes the subjects.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]

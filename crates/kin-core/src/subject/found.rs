@@ -46,11 +46,22 @@ impl Subject {
         }
     }
 
+    /// For a subject that is no object of the cluster, why it has no manifest, as a sentence.
+    pub fn why_no_fields(&self) -> Option<&'static str> {
+        if self.object.is(&kinds::RELEASE) {
+            Some("a Helm release has no fields: name one of its members, which kin tree lists")
+        } else {
+            let is_resource = kinds::is_resource(&self.object.kind) && self.record.is_some();
+            is_resource.then_some("a resource of a state has no fields: name an object of the cluster")
+        }
+    }
+
     /// For a question that needs the whole manifest, asked of a snapshot that has only the facts.
     pub fn without_manifest(self, view: &View<'_>) -> Self {
         let blind = Blind::Gap(Gap::new(GapReason::NotInSource, &self.object.kind, &self.object.namespace));
         view.note(&self.object.kind, &blind);
-        view.warn(Warning::about(&self.object, "no_manifest", "the file holds no manifests: make it with --bodies"));
+        let message = "kin has no manifest of it: a snapshot needs --bodies, and --no-manifests keeps none";
+        view.warn(Warning::about(&self.object, "no_manifest", message));
         Self { lacks_manifest: true, ..Self::from_lookup(self.object, Lookup::Unseen(blind)) }
     }
 

@@ -17,8 +17,14 @@ pub(super) struct Impact {
     which: Which,
     /// As kubectl's --cascade: background (the default), foreground or orphan.
     cascade: Option<Cascade>,
-    /// The command that would delete. kubectl by default.
-    by: Option<By>,
+    /// How it is deleted: kubectl delete (for a release, helm uninstall), argocd app delete, or by leaving its source.
+    #[serde(default = "default_command")]
+    #[schemars(extend("enum" = By::CHOICES))]
+    by: String,
+}
+
+fn default_command() -> String {
+    By::Kubectl.to_string()
 }
 
 impl Question for Impact {
@@ -29,7 +35,8 @@ impl Question for Impact {
         let subjects = self.which.parse_named(&asker.backend)?;
         let mut options = ImpactOptions::new(asker.backend.links.clone());
         options.cascade = self.cascade.unwrap_or(options.cascade);
-        options.by = self.by.unwrap_or(options.by);
+        let chosen = self.by.parse().ok().filter(|by: &By| By::CHOICES.contains(&by.as_str()));
+        options.by = chosen.ok_or_else(|| Fault::bad_request(format!("by: expected {}", By::CHOICES.join(", "))))?;
         asker.ask(|view| Ok(kin_core::impact(view, subjects.find(view)?, &options))).await
     }
 
@@ -42,7 +49,7 @@ impl Question for Impact {
 }
 
 /// The root causes that keep an object or a namespace terminating, each with a safe next step. With no subject,
-/// everything that is stuck in the namespace.
+/// everything that is stuck: in every namespace, or in the one given.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Why {
     #[serde(flatten)]
@@ -54,7 +61,7 @@ impl Question for Why {
     type Body = kin_core::Why;
 
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
-        let subjects = self.which.parse(&asker.backend)?;
+        let subjects = self.which.parse_or_survey(&asker.backend)?;
         asker.ask(|view| Ok(kin_core::why(view, &subjects)?)).await
     }
 

@@ -31,7 +31,7 @@ impl Question for Fields {
         let mut filter = FieldFilter::default();
         filter.path = (!self.path.is_empty()).then_some(self.path);
         filter.managers = self.manager;
-        Ok(blame(asker, &self.which, &filter).await?.0)
+        Ok(blame(asker, &self.which, &filter, LeftOut::IsGap).await?.0)
     }
 
     fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
@@ -72,7 +72,7 @@ impl Question for Manifest {
     type Body = Listing;
 
     async fn ask(self, asker: &Asker) -> Result<Answer<Self::Body>, Fault> {
-        let (answer, manifest) = blame(asker, &self.which, &FieldFilter::default()).await?;
+        let (answer, manifest) = blame(asker, &self.which, &FieldFilter::default(), LeftOut::IsError).await?;
         let envelope = answer.with(());
         let kin_core::Fields { subject, lines, drift, notes, .. } = answer.body;
         let copies = applied_copies(manifest).into_iter().map(|(annotation, content)| DecodedCopy {
@@ -87,15 +87,28 @@ impl Question for Manifest {
     }
 }
 
+/// What it means that the files have an object, and not its manifest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LeftOut {
+    IsGap,
+    IsError,
+}
+
 /// Also returns the manifest, Secret values included.
-async fn blame(asker: &Asker, which: &Which, filter: &FieldFilter) -> Result<(Answer<kin_core::Fields>, Value), Fault> {
+async fn blame(asker: &Asker, which: &Which, filter: &FieldFilter, left_out: LeftOut) -> Result<(Answer<kin_core::Fields>, Value), Fault> {
     let subjects = which.parse_named(&asker.backend)?;
     let subject = asker.ask(|view| only(&subjects, view)).await?.body;
-    let manifest = if subject.record.is_some() { asker.manifest(&subject.object).await? } else { Value::Null };
+    if let Some(why) = subject.why_no_fields() {
+        return Err(Fault::bad_request(why));
+    }
+    let manifest = if subject.record.is_some() { asker.manifest(&subject.object).await } else { Ok(Value::Null) };
+    let is_left_out = manifest.is_err() && left_out == LeftOut::IsGap && asker.backend.resident().is_none();
+    let manifest = if is_left_out { Value::Null } else { manifest? };
     let too_large = |error| Fault::new(StatusCode::UNPROCESSABLE_ENTITY, "manifest_too_large", error);
     let answer = asker
         .ask(|view| {
             let now = only(&subjects, view)?;
+            let now = if is_left_out && now.record.is_some() { now.without_manifest(view) } else { now };
             // The manifest is shown only if the caller may still read it, and it is still the one that is meant.
             let is_same = now.record.is_some() && now.object == subject.object;
             kin_core::fields(view, now, if is_same { &manifest } else { &Value::Null }, filter).map_err(too_large)

@@ -46,16 +46,25 @@ impl Where {
 
 impl Which {
     pub(super) fn parse(&self, backend: &Backend) -> Result<Subjects, Fault> {
+        self.parse_in(backend, &backend.subject_scope)
+    }
+
+    /// For a question that is a survey when it names no subject.
+    pub(super) fn parse_or_survey(&self, backend: &Backend) -> Result<Subjects, Fault> {
+        self.parse_in(backend, if self.subject.is_empty() { &backend.survey_scope } else { &backend.subject_scope })
+    }
+
+    fn parse_in(&self, backend: &Backend, otherwise: &Scope) -> Result<Subjects, Fault> {
         let selector = (!self.selector.is_empty()).then(|| self.selector.parse()).transpose();
         let selector = selector.map_err(|problem| Fault::bad_request(format!("selector: {problem}")))?;
-        let scope = self.place.scope(&backend.subject_scope)?;
+        let scope = self.place.scope(otherwise)?;
         Ok(Subjects::parse_with_state(&self.subject, scope, selector, backend.stacks())?)
     }
 
     /// For a question that has no meaning for every object at once.
     pub(super) fn parse_named(&self, backend: &Backend) -> Result<Subjects, Fault> {
-        if self.subject.is_empty() {
-            return Err(Fault::bad_request("subject: name an object, such as deploy/web"));
+        if self.subject.is_empty() && self.selector.is_empty() {
+            return Err(Fault::bad_request("subject: name an object, such as deploy/web, or give a selector"));
         }
         self.parse(backend)
     }

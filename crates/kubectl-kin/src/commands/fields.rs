@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use kin_core::{FieldFilter, Links, Ref, Subject, Subjects, View, kinds};
+use kin_core::{FieldFilter, Links, Ref, Subject, Subjects, View};
 use kin_source::Keep;
 use serde_json::Value;
 
@@ -43,8 +43,8 @@ pub(crate) async fn run(mut args: FieldsArgs, globals: &Globals) -> Result<Outco
     subjects.scope = session.scope.clone();
 
     let subject = session.ask(|view| only_subject(view, &subjects)).await?.body;
-    if subject.object.is(&kinds::RELEASE) {
-        bail!(Usage("a Helm release has no fields: name one of its members, which kin tree lists".into()));
+    if let Some(why) = subject.why_no_fields() {
+        bail!(Usage(why.into()));
     }
     let manifest =
         if subject.record.is_some() { session.source.manifest(&subject.object).await } else { Ok(Value::Null) };

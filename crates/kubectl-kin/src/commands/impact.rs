@@ -20,7 +20,7 @@ pub(crate) struct ImpactArgs {
     cascade: Cascade,
     /// How it is deleted: kubectl delete (for a release, helm uninstall), argocd app delete, or by leaving its source
     #[arg(long, value_name = "COMMAND", default_value = "kubectl")]
-    #[arg(value_parser = one_of::<By>(&["kubectl", "argocd", "prune"]))]
+    #[arg(value_parser = one_of::<By>(By::CHOICES))]
     by: By,
     #[command(flatten)]
     assume: AssumeArgs,

@@ -131,6 +131,7 @@ fn on_a_cluster_it_takes_the_contexts_namespace_and_reaches_the_others() {
             assert_eq!((&impact["counts"]["fates"], &impact["complete"]), (&json!({"deleted": 2}), &json!(true)));
         }
         assert_eq!(agent.ask("search", json!({"q": "dependent"})).await["total"], 2);
+        assert_eq!(agent.ask("why", json!({})).await["scope"], Value::Null);
         agent.leave().await;
     });
 }

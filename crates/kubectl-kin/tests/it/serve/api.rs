@@ -20,7 +20,9 @@ fn each_route_gives_the_json_of_its_command() {
         ("impact?subject=ns/shop", "impact ns/shop"),
         ("impact?subject=sts/postgres&cascade=orphan", "impact sts/postgres --cascade orphan"),
         ("impact?subject=app/shop&by=argocd", "impact app/shop --by argocd"),
+        ("impact?selector=app%3Dweb&namespace=shop", "impact -l app=web -n shop"),
         ("why?subject=ns/staging", "why ns/staging"),
+        ("why", "why"),
         ("fields?subject=deploy/web&path=.spec.replicas", "fields deploy/web .spec.replicas"),
         ("audit", "audit -A"),
     ] {
@@ -49,6 +51,15 @@ fn an_impact_is_complete_without_its_subject_only_if_that_is_known_to_be_absent(
         let impact = server.ask_as(&server.token, &format!("impact?subject={subject}&namespace=shop"));
         assert_eq!((&impact["unresolved"][0]["state"], &impact["complete"]), (&json!(state), &json!(complete)));
     }
+}
+
+#[test]
+fn a_manifest_that_a_recording_lacks_is_a_gap_as_in_the_command() {
+    let source = "--from examples/rollout.jsonl --at 10s";
+    let server = Served::start(&mut command(&format!("serve --listen 0 {source}")));
+    let served = server.get("/api/v1/fields?subject=deploy/web&namespace=shop").json();
+    assert_eq!(served["gaps"][0]["reason"], "not_in_source");
+    assert_eq!(served, kin(&format!("fields deploy/web -n shop -o json {source}")).json());
 }
 
 #[test]
@@ -89,6 +100,9 @@ fn a_bad_question_gets_an_error_that_names_the_fault() {
         ("impact?subject=deploy/web&cascade=orphan&cascade=background", "cascade: given twice"),
         ("impact?subject=deploy/web&cascade=gently", "`background`"),
         ("impact", "name an object"),
+        ("impact?subject=deploy/web&by=pulumi", "by: expected kubectl, argocd, prune"),
+        ("fields?subject=release/any&namespace=shop", "a Helm release has no fields"),
+        ("manifest?subject=release/any&namespace=shop", "a Helm release has no fields"),
         ("fields?subject=pods&namespace=shop", "name one object"),
         ("show?subject=deploy/..", "not a subject"),
         ("show?subject=bucket/uploads", "choose one with namespace"),
