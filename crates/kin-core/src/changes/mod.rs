@@ -84,14 +84,23 @@ impl Change {
 }
 
 impl View<'_> {
-    /// Whether the caller may be told of a change.
-    pub fn may_hear(&self, change: &Change) -> bool {
+    /// Whether the caller may be told of any change in a namespace.
+    pub fn may_hear_of(&self, namespace: &str) -> bool {
+        let kinds = self.catalog().iter().filter(|info| info.namespaced && info.is_tracked());
+        // Counted to the end, so that all the reviews are asked for in one round.
+        kinds.filter(|info| self.may_list(&info.kind, namespace)).count() > 0
+    }
+
+    /// Whether a caller who listens to a namespace, or to all when it is empty, may be told of a change.
+    pub fn may_hear(&self, change: &Change, namespace: &str) -> bool {
         match (&change.object, &change.gap) {
             // A verdict weighs every manager's records, wherever they are.
             (Some(_), _) if change.what == ChangeType::Manager && self.hides_anything() => false,
             (Some(object), _) => self.may_list(&object.kind, &object.namespace),
+            (None, Some(gap)) if !gap.namespace.is_empty() => self.may_list(&gap.kind, &gap.namespace),
+            (None, Some(gap)) if !namespace.is_empty() && !gap.kind.kind.is_empty() => self.may_list(&gap.kind, namespace),
             // A gap across all namespaces touches the caller's too, and names none of the others.
-            (None, Some(gap)) => gap.namespace.is_empty() || self.may_list(&gap.kind, &gap.namespace),
+            (None, Some(_)) => true,
             (None, None) => true,
         }
     }

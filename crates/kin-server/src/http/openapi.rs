@@ -1,12 +1,11 @@
 //! The OpenAPI document, generated from the types of the parameters and the answers.
 
-use kin_core::Change;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::reply::JSON;
 use super::routes::Session;
-use super::stream::WATCH;
+use super::stream::{Event, WATCH};
 use crate::fault::Failure;
 use crate::questions::{Parameters, QUESTIONS};
 
@@ -30,7 +29,7 @@ pub(super) fn document() -> Value {
             response("The answer, with what kin could not see.", JSON, (entry.answer_schema)(&mut types).into());
         add(&format!("/api/v1/{}", entry.name), &entry.parameters.description(), query(&entry.parameters), answer);
     }
-    let changes = response("The data of each event.", "text/event-stream", json!(types.subschema_for::<Change>()));
+    let changes = response("The data of each event.", "text/event-stream", json!(types.subschema_for::<Event<'_>>()));
     add("/api/v1/watch", &WATCH.description(), query(&WATCH), changes);
     let session = response("The caller and the source.", JSON, json!(types.subschema_for::<Session>()));
     add("/api/v1/session", "Who is asking, and of what.", Vec::new(), session);

@@ -157,7 +157,7 @@ impl App {
                 let arguments = entry.parameters.read_query(query)?;
                 Ok(reply::whole(JSON, self.workers.answer(entry, asker, arguments).await?.json))
             }
-            GuardedRoute::Watch => stream::open(self.clone(), token, query).await,
+            GuardedRoute::Watch => stream::open(self.clone(), &asker, token, query).await,
             GuardedRoute::Session => Ok(reply::json(&Session {
                 user: asker.caller.map(|caller| caller.name().into()),
                 live: self.backend.resident().is_some(),

@@ -8,10 +8,10 @@ use futures_util::stream::poll_fn;
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::{Bytes, Frame};
 use hyper::header::HeaderValue;
-use kin_core::Change;
+use kin_core::{Change, ChangeType};
 use kin_source::Changes;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -30,16 +30,36 @@ pub(super) static WATCH: LazyLock<Parameters> = LazyLock::new(Parameters::of::<W
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Watch {
-    /// Only changes in this namespace.
+    /// Only changes in this namespace. Without it, those in all that the server follows.
     namespace: String,
     /// Also a `modified` event for a change that leaves ownership alone, such as one of health.
     modified: bool,
+    /// The namespace in which no change is missed without a gap; empty for all.
+    #[serde(skip)]
+    scope: String,
 }
 
-pub(super) async fn open(app: Arc<App>, token: String, query: &str) -> Result<Reply, Fault> {
-    let watch: Watch = WATCH.read_query(query)?.into_typed()?;
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Event<'a> {
+    #[serde(flatten)]
+    change: &'a Change,
+    /// On the `synced` that ends the first load: the namespaces that it speaks for, unless that is all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scope: Option<[&'a str; 1]>,
+}
+
+impl<'a> Event<'a> {
+    fn new(change: &'a Change, scope: &'a str) -> Self {
+        let is_opening = change.what == ChangeType::Synced && change.gap.is_none();
+        Self { change, scope: (is_opening && !scope.is_empty()).then_some([scope]) }
+    }
+}
+
+pub(super) async fn open(app: Arc<App>, asker: &Asker, token: String, query: &str) -> Result<Reply, Fault> {
+    let mut watch: Watch = WATCH.read_query(query)?.into_typed()?;
     namespace(&watch.namespace)?;
     let place = app.streams.clone().try_acquire_owned().map_err(|_| too_many("streams", MAX_STREAMS))?;
+    watch.cover(asker).await?;
     // Subscribed before the response begins, so that what a client asks next is no newer than its stream.
     let changes = match app.backend.resident() {
         Some(resident) if watch.modified => Some(resident.changes().await.with_modifications()),
@@ -66,6 +86,19 @@ pub(super) async fn open(app: Arc<App>, token: String, query: &str) -> Result<Re
 }
 
 impl Watch {
+    /// A server that began with one namespace does not watch another until it is asked to.
+    async fn cover(&mut self, asker: &Asker) -> Result<(), Fault> {
+        let home = asker.backend.survey_scope.namespace();
+        self.scope = if self.namespace.is_empty() { home } else { &self.namespace }.into();
+        // A caller who would hear nothing there must not be able to open watches.
+        if let Some(resident) = asker.backend.resident().filter(|_| !home.is_empty() && self.scope != home)
+            && asker.ask(|view| Ok(view.may_hear_of(&self.scope))).await?.body
+        {
+            resident.follow_namespace(&self.scope).await;
+        }
+        Ok(())
+    }
+
     /// The token and the rights are checked again for each batch, so a stream ends when its token does.
     async fn relay(
         &self,
@@ -76,7 +109,7 @@ impl Watch {
     ) -> Result<(), Fault> {
         let mut heartbeat = interval(HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let mut text = if changes.is_none() { event(&Change::synced(None, None)) } else { String::new() };
+        let mut text = if changes.is_none() { event(&Event::new(&Change::synced(None, None), &self.scope)) } else { String::new() };
         while text.is_empty() || sender.send(text).await.is_ok() {
             text = tokio::select! {
                 batch = next(&mut changes) => self.events(&app.admit(token).await?, &batch).await?,
@@ -92,11 +125,12 @@ impl Watch {
             let namespace = change.object.as_ref().map(|object| &object.namespace).or(of_gap);
             self.namespace.is_empty() || namespace.is_none_or(|namespace| *namespace == self.namespace)
         };
+        let event = |change| event(&Event::new(change, &self.scope));
         let wanted = || batch.iter().filter(is_wanted);
         if asker.caller.is_none() {
             return Ok(wanted().map(event).collect());
         }
-        Ok(asker.ask(|view| Ok(wanted().filter(|change| view.may_hear(change)).map(event).collect())).await?.body)
+        Ok(asker.ask(|view| Ok(wanted().filter(|change| view.may_hear(change, &self.namespace)).map(event).collect())).await?.body)
     }
 }
 
@@ -111,6 +145,6 @@ async fn next(changes: &mut Option<Changes>) -> Arc<[Change]> {
 }
 
 /// JSON has no line break inside it, so cluster text cannot start an event of its own.
-fn event(data: &impl serde::Serialize) -> String {
+fn event(data: &impl Serialize) -> String {
     format!("data: {}\n\n", serde_json::to_string(data).expect("its keys are text"))
 }

@@ -9,9 +9,9 @@ use super::ledger::State;
 /// More places than this out of sync at once are an outage.
 const MAX_NAMED_PLACES: usize = 3;
 
-/// `lost` are the places that could be listed once, and now may not.
-pub(super) fn announce(state: &mut State, lost: &BTreeSet<Place>) {
-    let gaps = open_gaps(state, lost);
+/// `forbidden` are the places whose refusal subscribers must hear of.
+pub(super) fn announce(state: &mut State, forbidden: &BTreeSet<Place>) {
+    let gaps = open_gaps(state, forbidden);
     let now = Some(state.now);
     let opened = gaps.difference(&state.announced).map(|gap| Change::gap(gap.clone(), now));
     let closed = state.announced.difference(&gaps).map(|gap| Change::synced(Some(gap.clone()), now));
@@ -19,7 +19,7 @@ pub(super) fn announce(state: &mut State, lost: &BTreeSet<Place>) {
     state.announced = gaps;
 }
 
-fn open_gaps(state: &State, lost: &BTreeSet<Place>) -> BTreeSet<Gap> {
+fn open_gaps(state: &State, forbidden: &BTreeSet<Place>) -> BTreeSet<Gap> {
     let gap = |place: &Place, reason| Gap::new(reason, &place.kind, &place.namespace);
     let catalog = &state.graph.catalog;
     let mut gaps = BTreeSet::new();
@@ -35,7 +35,7 @@ fn open_gaps(state: &State, lost: &BTreeSet<Place>) -> BTreeSet<Gap> {
         gaps.retain(|gap| !is_behind(gap));
         gaps.insert(outage);
     }
-    gaps.extend(lost.iter().map(|place| gap(place, GapReason::Forbidden)));
+    gaps.extend(forbidden.iter().map(|place| gap(place, GapReason::Forbidden)));
     let unavailable = |(group, _)| Gap::new(GapReason::GroupUnavailable, &GroupKind::new(group, ""), "");
     gaps.extend(catalog.unavailable().map(unavailable));
     gaps.extend(state.graph.coverage.flaws.iter().cloned());

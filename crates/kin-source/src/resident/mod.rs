@@ -40,6 +40,8 @@ pub struct Following {
     pub bodies: Bodies,
     /// It is wanted only until the first load is done, so a place that can be listed and not watched is no gap.
     pub is_brief: bool,
+    /// Its callers may have rights that its own account lacks, so a place that is refused is announced as a gap.
+    pub is_shared: bool,
     /// The longest that a watch stays open, and how often kinds and rights are looked at again.
     pub period: Duration,
     pub progress: Arc<Progress>,
@@ -52,6 +54,7 @@ impl Default for Following {
             namespace: Some(Str::default()),
             bodies: Bodies::default(),
             is_brief: false,
+            is_shared: false,
             period: Duration::from_secs(60),
             progress: Arc::default(),
         }
@@ -67,6 +70,8 @@ pub struct Resident {
     /// Counts the batches of updates since the first load was done.
     revision: watch::Receiver<Option<u64>>,
     default_namespace: Str,
+    /// The namespace that is followed from the start; empty for all.
+    home: Str,
     _keeper: Arc<JoinSet<()>>,
 }
 
@@ -93,8 +98,9 @@ impl Resident {
         let (inbox, revision) = keeper.handles();
         let mut task = JoinSet::new();
         task.spawn(keeper.run());
-        let default_namespace = cluster.default_namespace().into();
-        Ok(Self { link, state, inbox, revision, default_namespace, _keeper: Arc::new(task) })
+        let default_namespace: Str = cluster.default_namespace().into();
+        let home = following.namespace.unwrap_or_else(|| default_namespace.clone());
+        Ok(Self { link, state, inbox, revision, default_namespace, home, _keeper: Arc::new(task) })
     }
 
     /// Whether every place has been listed once, or has failed to be.
@@ -116,6 +122,13 @@ impl Resident {
     /// The open gaps and `synced`, once the first load is done, and then each change. Nothing is hidden from it.
     pub async fn changes(&self) -> Changes {
         self.state.read().await.subscribe()
+    }
+
+    /// Follows every kind in this namespace too from now on, kinds yet to come included, and waits for the first lists.
+    pub async fn follow_namespace(&self, namespace: &str) {
+        if !(self.home.is_empty() || self.home == namespace) {
+            self.demand(|done| Message::Widen(namespace.into(), done)).await;
+        }
     }
 
     /// Asks as kin's own account: again after each batch of needs, as [`Source::ask`](crate::Source::ask) does.
@@ -216,9 +229,13 @@ impl Resident {
     /// Follows these places too, and waits for their first lists.
     async fn follow(&self, places: Vec<Place>) {
         if !places.is_empty() {
-            let (done, listed) = oneshot::channel();
-            self.inbox.send(Message::Demand(places, done)).await.expect("the keeper outlives its handles");
-            listed.await.expect("the keeper answers every demand");
+            self.demand(|done| Message::Demand(places, done)).await;
         }
+    }
+
+    async fn demand(&self, message: impl FnOnce(oneshot::Sender<()>) -> Message) {
+        let (done, listed) = oneshot::channel();
+        self.inbox.send(message(done)).await.expect("the keeper outlives its handles");
+        listed.await.expect("the keeper answers every demand");
     }
 }

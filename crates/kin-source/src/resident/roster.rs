@@ -15,8 +15,8 @@ use super::link::Link;
 pub(super) struct Roster {
     link: Arc<Link>,
     outbox: mpsc::Sender<Message>,
-    /// Empty for all.
-    namespace: Str,
+    /// Those in which every kind is followed. The empty one stands for all.
+    namespaces: BTreeSet<Str>,
     following: Following,
     posts: HashMap<Place, Post>,
     serial: u64,
@@ -47,7 +47,7 @@ impl Drop for Post {
 impl Roster {
     pub(super) fn new(link: Arc<Link>, outbox: mpsc::Sender<Message>, following: &Following) -> Self {
         Self {
-            namespace: following.namespace.clone().unwrap_or_else(|| link.cluster().default_namespace().into()),
+            namespaces: [following.namespace.clone().unwrap_or_else(|| link.cluster().default_namespace().into())].into(),
             link,
             outbox,
             following: following.clone(),
@@ -62,16 +62,32 @@ impl Roster {
 
     /// The places that are followed whether or not a question needs them.
     pub(super) fn standing(&self, graph: &Graph) -> Vec<Place> {
-        let place = |info: &KindInfo| {
+        let places = |info: &KindInfo| {
             let changes_the_catalog = [&kinds::DEFINITION, &kinds::API_SERVICE].contains(&&info.kind);
             let is_kept_whole = info.holds_lists() || (!info.namespaced && self.following.bodies.is_for_a_file());
-            if self.namespace.is_empty() || changes_the_catalog || is_kept_whole {
-                Some(Place::new(&info.kind, ""))
+            if self.namespaces.contains("") || changes_the_catalog || is_kept_whole {
+                vec![Place::new(&info.kind, "")]
             } else {
-                info.namespaced.then(|| Place::new(&info.kind, &self.namespace))
+                self.namespaces.iter().filter(|_| info.namespaced).map(|name| Place::new(&info.kind, name)).collect()
             }
         };
-        graph.catalog.iter().filter(|info| info.is_tracked()).filter_map(place).collect()
+        graph.catalog.iter().filter(|info| info.is_tracked()).flat_map(places).collect()
+    }
+
+    /// Makes the places of a namespace standing ones.
+    pub(super) fn widen(&mut self, graph: &Graph, namespace: &Str) {
+        if self.namespaces.insert(namespace.clone()) {
+            // What the first list of a demanded place finds is no news.
+            let places = self.standing(graph).into_iter().filter(|place| place.namespace == *namespace);
+            self.demanded.extend(places);
+        }
+    }
+
+    /// The standing places that are refused, if that is a gap to anyone.
+    pub(super) fn forbidden(&self, graph: &Graph) -> Vec<Place> {
+        let mut places = if self.following.is_shared { self.standing(graph) } else { Vec::new() };
+        places.retain(|place| graph.coverage.reading(&place.kind, &place.namespace) == Some(Reading::Denied));
+        places
     }
 
     /// Starts a follower for each wanted place that has none.

@@ -66,6 +66,7 @@ pub(crate) async fn run(args: ServeArgs, globals: &Globals) -> Result<Outcome> {
     let config = args.config(globals)?;
     let mut following = Following::default();
     following.namespace = Some(globals.scope(None).namespace().into());
+    following.is_shared = args.auth == AuthMode::Kubernetes;
     let mut backend = args.graph.open(globals, &globals.connection(), following).await?;
     if args.auth == AuthMode::Kubernetes {
         // The namespace of the server's own context means nothing to its callers.

@@ -33,6 +33,8 @@ pub(super) enum Message {
     Usable(BTreeSet<Place>),
     /// A question waits for the first lists of these places.
     Demand(Vec<Place>, oneshot::Sender<()>),
+    /// A subscriber waits until every kind in this namespace is followed.
+    Widen(Str, oneshot::Sender<()>),
 }
 
 pub(super) struct Keeper {
@@ -138,6 +140,10 @@ impl Keeper {
                 self.roster.demanded.extend(places);
                 self.waiting.push(done);
             }
+            Message::Widen(namespace, done) => {
+                self.roster.widen(&state.graph, &namespace);
+                self.waiting.push(done);
+            }
         }
     }
 
@@ -157,9 +163,12 @@ impl Keeper {
         if self.roster.is_loading() || self.is_searching || self.search_for_rights(state) {
             return;
         }
+        if !state.is_synced || !self.waiting.is_empty() {
+            // One who waits may subscribe next, and must hear of the gaps before `synced`.
+            self.announce(state);
+        }
         self.waiting.drain(..).for_each(|done| done.send(()).unwrap_or(()));
         if !state.is_synced {
-            announce(state, &self.lost);
             (state.is_synced, state.is_touched, self.started) = (true, true, state.now);
             state.lines.push(Change::synced(None, Some(state.now)));
         }
@@ -209,8 +218,13 @@ impl Keeper {
             state.graph.warnings.retain(|warning| warning.code != "list_failed");
         }
         if state.is_synced {
-            announce(state, &self.lost);
+            self.announce(state);
         }
+    }
+
+    fn announce(&self, state: &mut State) {
+        let forbidden = self.lost.iter().cloned().chain(self.roster.forbidden(&state.graph)).collect();
+        announce(state, &forbidden);
     }
 
     fn publish(&mut self, state: &mut State) {

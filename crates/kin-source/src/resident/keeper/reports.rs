@@ -5,7 +5,6 @@ use kin_core::{GapReason, Object, Place, Reading, Update, Warning, kinds};
 
 use super::Keeper;
 use crate::live::{Event, Failure};
-use crate::resident::announce::announce;
 use crate::resident::follower::Report;
 use crate::resident::ledger::State;
 
@@ -51,7 +50,7 @@ impl Keeper {
         }
         if state.is_synced && self.known.contains(&place) {
             // A new list hides what came and went meanwhile, so its gap is told however short it was.
-            announce(state, &self.lost);
+            self.announce(state);
         }
         for update in state.graph.updates_to(&place, objects) {
             if let Update::Put(object) = &update
@@ -100,7 +99,8 @@ impl Keeper {
         if self.known.contains(&place) || was_wide {
             self.known.retain(|other| *other != place && !(was_wide && other.kind == place.kind));
             self.unseen_since.insert(place.kind.clone(), state.now);
-            if state.forget(&place) {
+            // Every caller may hear of a cluster-wide gap, so it must not tell whether the place had objects.
+            if state.forget(&place) || was_wide {
                 self.lost.insert(place.clone());
             }
         }

@@ -1,6 +1,6 @@
 //! `--auth kubernetes`, with a real API server as the judge.
 
-use kin_testbed::build::{config_map, namespace, object, pod};
+use kin_testbed::build::{Scope, config_map, crd, namespace, object, pod};
 use kin_testbed::{Build, Cluster, Propagation, READ, User, rule, until};
 use serde_json::{Value, json};
 
@@ -100,4 +100,59 @@ fn the_right_to_get_shows_the_subject_alone(server: &Served, visitor: &str) {
     assert_eq!(item("subject=ns/mine")["state"], "present");
     assert_eq!(item("subject=ns/theirs&namespace=mine")["state"], "denied");
     assert_eq!(server.ask_as(visitor, "search")["total"], 0);
+}
+
+/// The gaps before `synced`, each as `Kind namespace reason`, and the scope that it names.
+fn opening(stream: &mut impl Iterator<Item = Value>) -> (Vec<String>, Value) {
+    let mut gaps = Vec::new();
+    loop {
+        let event = stream.next().unwrap();
+        if event["gap"].is_null() {
+            assert_eq!(event["type"], "synced");
+            return (gaps, event["scope"].clone());
+        }
+        gaps.push(["kind", "namespace", "reason"].map(|key| event["gap"][key].as_str().unwrap()).join(" "));
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane"]
+fn a_stream_is_synced_only_where_the_server_watches() {
+    let cluster = Cluster::start();
+    let (api, admin, tenant) = (cluster.api(), cluster.token(User::Admin), cluster.token(User::Tenant));
+    for name in ["shop", "hidden"] {
+        api.create(&namespace(name));
+    }
+    let serve = |flags: &str, user| {
+        let mut serve = command(&format!("serve --listen 0 {flags} --kubeconfig"));
+        let server = Served::start(serve.arg(cluster.kubeconfig(user)));
+        server.wait_until_ready();
+        server
+    };
+    let next_object = |stream: &mut dyn Iterator<Item = Value>| {
+        stream.filter(|event| event["object"].is_object()).map(|event| label(&event["object"])).next().unwrap()
+    };
+
+    let server = serve("-n shop", User::Admin);
+    api.create(&config_map("hidden", "earlier"));
+    assert_eq!(opening(&mut server.watch_as(&server.token, "")), (vec![], json!(["shop"])));
+    let mut stream = server.watch_as(&server.token, "namespace=hidden");
+    assert_eq!(opening(&mut stream), (vec![], json!(["hidden"])));
+    api.create(&config_map("hidden", "later"));
+    assert_eq!(next_object(&mut stream), "ConfigMap/later");
+    api.create(&crd("example.com", "Widget", Scope::Namespaced));
+    api.create(&object("example.com/v1", "Widget", "hidden", "new"));
+    assert_eq!(next_object(&mut stream), "Widget/new");
+
+    let reviews = rule(&["authentication.k8s.io", "authorization.k8s.io"], &["*"], &["create"]);
+    cluster.grant_cluster_wide(User::Visitor, &[reviews, rule(&[""], &["configmaps", "namespaces"], READ)]);
+    cluster.grant_in("hidden", User::Tenant, &[rule(&[""], &["configmaps", "pods"], READ)]);
+    for (flags, place) in [("", ""), ("-n shop", "hidden")] {
+        let server = serve(&format!("--auth kubernetes {flags}"), User::Visitor);
+        let gaps = |token, query| opening(&mut server.watch_as(token, query)).0;
+        assert!(gaps(admin, "namespace=hidden").contains(&format!("Secret {place} forbidden")), "{flags}");
+        assert!(gaps(admin, "").iter().any(|gap| gap.starts_with("Secret ")), "{flags}");
+        assert_eq!(gaps(tenant, "namespace=hidden"), [format!("Pod {place} forbidden")], "{flags}");
+        assert_eq!(gaps(tenant, "namespace=shop"), Vec::<String>::new(), "{flags}");
+    }
 }
