@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use kin_core::{Extractor, Links, Scope, Subjects, TreeOptions, View};
+use kin_core::{Extractor, Links, Scope};
 use kin_source::{Bodies, Following, Resident};
 
 use crate::args::Globals;
@@ -44,16 +44,4 @@ pub(crate) async fn follow(
         Ok((resident, scope))
     };
     with_bar(&progress, load).await
-}
-
-/// Reads all that questions about the scope read outside it. Its answer says what a file will lack.
-pub(crate) fn look_around(view: &View<'_>, scope: &Scope, links: &Arc<Links>) -> Result<()> {
-    let subjects = Subjects::parse(&[], scope.clone(), None)?.find(view)?;
-    if !scope.namespace().is_empty() {
-        let mut options = TreeOptions::default();
-        (options.uses, options.used_by, options.forest, options.links) = (true, true, true, links.clone());
-        kin_core::tree(view, subjects.clone(), &options);
-        kin_core::show(view, subjects);
-    }
-    Ok(())
 }

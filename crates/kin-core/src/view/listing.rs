@@ -91,6 +91,12 @@ impl View<'_> {
         reach
     }
 
+    /// Keeps this view from searching every namespace, as it would for the children of a cluster-scoped object.
+    /// It notes no gap for that, so it is only for choosing what to fetch.
+    pub(crate) fn skip_cluster_wide_sweep(&self) {
+        self.sweeps.borrow_mut().insert(Area::Everywhere, Rc::default());
+    }
+
     /// The objects with a reference that bears the owner's UID, valid or not, sorted. Sweep first.
     pub(crate) fn referring_to(&self, owner: &Object) -> Vec<Arc<Object>> {
         let tracked = |object: &&Arc<Object>| self.catalog().get(&object.id.kind).is_some_and(KindInfo::is_tracked);

@@ -1,11 +1,11 @@
 //! Writes a graph, and then its updates.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use jiff::Timestamp;
-use kin_core::{Change, ChangeType, Graph, Links, Object, Place, Reading, Ref, Update, mask_secrets};
+use kin_core::{Change, ChangeType, Graph, Links, Object, Place, Reading, Ref, Str, Update, mask_secrets};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
@@ -20,7 +20,8 @@ use super::wire::WireObject;
 pub struct Written {
     pub objects: usize,
     pub kinds: usize,
-    pub namespaces: usize,
+    /// How many of the objects are in each namespace.
+    pub namespaces: BTreeMap<Str, usize>,
     pub manifests: usize,
 }
 
@@ -75,11 +76,14 @@ impl Recorder {
             manifests += usize::from(manifest.is_some());
             self.object(RecordType::Added, None, graph, object, manifest);
         }
-        let namespaces = objects.iter().map(|object| &object.id.namespace).filter(|name| !name.is_empty());
+        let mut namespaces = BTreeMap::new();
+        for name in objects.iter().map(|object| &object.id.namespace).filter(|name| !name.is_empty()) {
+            *namespaces.entry(name.clone()).or_default() += 1;
+        }
         Written {
             objects: objects.len(),
             kinds: objects.chunk_by(|a, b| a.id.kind == b.id.kind).count(),
-            namespaces: namespaces.collect::<HashSet<_>>().len(),
+            namespaces,
             manifests,
         }
     }

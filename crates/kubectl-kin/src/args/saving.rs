@@ -40,14 +40,13 @@ impl SavingArgs {
     pub(crate) fn describe(&self, verb: &str, path: &Path, written: &Written, scope: &Scope, seen: &Answer<()>) {
         output::warn(&seen.warnings);
         let reach = match scope.namespace() {
-            "" => format!("in {}", counted(written.namespaces, "namespace")),
-            name => format!(
-                "for namespace {name}, with the cluster-scoped objects and others that answers need (-A takes all)"
-            ),
+            "" => format!("in {}", counted(written.namespaces.len(), "namespace")),
+            name => format!("for namespace {name}, with what answers need from outside it (-A takes all)"),
         };
         let (objects, kinds) = (counted(written.objects, "object"), counted(written.kinds, "kind"));
         let mut lines = vec![
             format!("{verb} {}: {objects} of {kinds} {reach}.", path.display()),
+            format!("Objects by namespace: {}.", holdings(written)),
             "It holds names, labels, owners, finalizers, health, and what each object uses and manages.".into(),
             match written.manifests {
                 0 => "It holds no manifests: no Secret values, env values, ConfigMap data or Helm values.".into(),
@@ -61,4 +60,11 @@ impl SavingArgs {
         // With standard error closed there is nowhere left to say anything.
         let _ = lines.iter().try_for_each(|line| writeln!(std::io::stderr(), "{}", plain(line)));
     }
+}
+
+/// Never cut short: any one of the names could be what keeps the file from being handed on.
+fn holdings(written: &Written) -> String {
+    let named = written.namespaces.iter().map(|(name, count)| format!("{name} {count}"));
+    let rest = written.objects - written.namespaces.values().sum::<usize>();
+    named.chain([format!("cluster-scoped {rest}")]).collect::<Vec<_>>().join(", ")
 }

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use kin_core::look_around;
 use kin_source::Keep;
 
 use crate::args::{Globals, SavingArgs};
 use crate::exit::{Outcome, Usage};
-use crate::resident::{follow, look_around};
+use crate::resident::follow;
 use crate::session::{Session, Wants};
 
 /// Save a namespace, a cluster or a dump in one file, which --from reads back
@@ -38,7 +39,7 @@ pub(crate) async fn run(SnapshotArgs { file, saving }: SnapshotArgs, globals: &G
                 .await?;
         let scope = session.scope.clone();
         let written = session.source.snapshot(&destination, scope.namespace(), &links)?;
-        let seen = session.ask(|view| look_around(view, &scope, &links)).await?;
+        let seen = session.ask(|view| Ok(look_around(view, &scope, &links)?)).await?;
         (written, scope, seen)
     };
     saving.describe("Wrote", &file, &written, &scope, &seen);

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use kin_core::{Change, Extractor, Family, GapReason, Graph, Inquiry, Subject, SubjectState, Subjects, View};
+use kin_core::{Change, Extractor, Family, GapReason, Graph, Inquiry, Subject, SubjectState, Subjects, View, look_around};
 use kin_source::{Bodies, Changes, Resident};
 
 use crate::args::{Globals, SavingArgs, SubjectArgs};
 use crate::exit::{Outcome, Usage};
 use crate::output::changes::Lines;
 use crate::output::{self, Format, complain, footer};
-use crate::resident::{follow, look_around};
+use crate::resident::follow;
 use crate::signals::interruption;
 
 /// Print changes in ownership as they happen, and record them

@@ -80,6 +80,7 @@ fn a_default_file_holds_no_planted_value_and_one_with_bodies_no_secret() {
     let plain = kin_on(&planted("shop"), "snapshot -");
     assert_lacks(&plain.stdout, "PLANTED");
     assert!(plain.stderr.contains("7 objects") && plain.stderr.contains("no manifests"), "{}", plain.stderr);
+    assert!(plain.stderr.contains("Objects by namespace: shop 7, cluster-scoped 0."), "{}", plain.stderr);
     let full = kin_on(&planted("shop"), "snapshot --bodies -");
     assert_lacks(&full.stdout, "PLANTED-secret");
     assert!(full.stdout.contains("PLANTED-env") && full.stderr.contains("7 manifests"));

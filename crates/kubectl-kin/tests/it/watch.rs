@@ -9,7 +9,7 @@ use kin_testbed::{Build, Cluster, Propagation, User, until};
 use serde_json::{Value, json};
 
 use crate::recordings::{assert_lacks, json_lines, planted, story, substance};
-use crate::support::{command, kin, kin_at};
+use crate::support::{command, kin, kin_at, run};
 
 struct Running {
     child: Child,
@@ -64,6 +64,7 @@ fn a_cluster_is_watched_recorded_and_saved() {
     a_teardown_is_told_drawn_and_recorded(&cluster);
     a_helm_release_is_followed(&cluster);
     a_snapshot_answers_as_the_cluster_does(&cluster);
+    a_snapshot_of_a_manager_leaves_other_namespaces_out(&cluster);
 }
 
 fn a_teardown_is_told_drawn_and_recorded(cluster: &Cluster) {
@@ -140,4 +141,28 @@ fn a_snapshot_answers_as_the_cluster_does(cluster: &Cluster) {
     cluster.api().create(&config_map("shop", "late"));
     let diff = live(&format!("diff {}/shop.jsonl -n shop -o json", cluster.folder().display())).json();
     assert_eq!(story(diff["changes"].as_array().unwrap()), ["added ConfigMap/late"]);
+}
+
+fn a_snapshot_of_a_manager_leaves_other_namespaces_out(cluster: &Cluster) {
+    let api = cluster.api();
+    let [_, team, _] = ["argocd", "team", "private"].map(|name| api.create(&namespace(name)));
+    let member = api.create(&config_map("team", "member"));
+    api.create(&config_map("team", "child").controlled_by(&member));
+    api.create(&config_map("private", "bystander").controlled_by(&team));
+    let resources = json!([
+        {"version": "v1", "kind": "Namespace", "name": "team"},
+        {"version": "v1", "kind": "ConfigMap", "namespace": "team", "name": "member"},
+        {"group": "rbac.authorization.k8s.io", "version": "v1", "kind": "ClusterRole", "name": "view"},
+    ]);
+    let spec = json!({"destination": {"name": "in-cluster", "namespace": "team"}});
+    let body = json!({"spec": spec, "status": {"resources": resources}});
+    api.create(&object("argoproj.io/v1alpha1", "Application", "argocd", "team").with(body));
+
+    let file = kin_at(cluster.kubeconfig(User::Admin), "snapshot - -n argocd");
+    let held = file.stderr.lines().find(|line| line.starts_with("Objects by namespace")).unwrap();
+    assert!(held.contains("argocd 1, ") && held.contains("team 2, "), "{held}");
+    assert!(!held.contains("kube-system") && !file.stdout.contains("bystander"), "{held}");
+    let tree = run(&mut command("tree application/team -n argocd -o json --from -"), file.stdout.as_bytes()).json();
+    assert!(tree["nodes"].as_array().unwrap().iter().any(|node| node["object"]["name"] == "child"));
+    assert_eq!(tree["gaps"][0]["reason"], "not_in_source");
 }
