@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use kin_core::{
@@ -172,8 +172,14 @@ struct WireWarning {
     message: String,
 }
 
-/// The warnings that a source gives of itself.
-const CODES: &[&str] = &["broken_file", "cut_off", "list_failed", "namespaces_unknown", "skipped_document"];
+/// A warning's code lives as long as the process, so each distinct one is kept once. No list of them can fall behind.
+fn lasting(code: &str) -> &'static str {
+    static CODES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut codes = CODES.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = codes.get(code).copied().unwrap_or_else(|| Box::leak(Box::<str>::from(code)));
+    codes.insert(kept);
+    kept
+}
 
 impl Status {
     pub(super) fn of(graph: &Graph) -> Self {
@@ -187,9 +193,7 @@ impl Status {
     }
 
     pub(super) fn apply_to(self, graph: &mut Graph) {
-        let read = |WireWarning { code, message }| {
-            Warning::new(CODES.iter().copied().find(|known| *known == code).unwrap_or("recorded"), message)
-        };
+        let read = |WireWarning { code, message }| Warning::new(lasting(&code), message);
         graph.coverage.extent = if self.complete { Extent::Whole } else { Extent::Partial };
         graph.coverage.narrowed = self.narrowed;
         graph.coverage.flaws = self.gaps;

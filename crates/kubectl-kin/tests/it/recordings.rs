@@ -106,6 +106,15 @@ fn a_snapshot_answers_as_its_source_did() {
 }
 
 #[test]
+fn a_snapshot_keeps_the_code_of_every_warning() {
+    let file = kin_on(&[object("v1", "Configmap", "a", "slip")], "snapshot -").stdout;
+    for code in ["misspelt_kind", "of_a_later_release"] {
+        let answer = kin_reading(file.replace("misspelt_kind", code).as_bytes(), "show -A -o json").json();
+        assert_eq!(answer["warnings"][0]["code"], code);
+    }
+}
+
+#[test]
 fn a_snapshot_of_one_namespace_calls_the_rest_unknown() {
     let file = kin_on(&[config_map("a", "kept"), config_map("b", "left-out")], "snapshot - -n a --complete").stdout;
     assert!(!file.contains("left-out"));
