@@ -18,8 +18,8 @@ pub(crate) async fn follow(
     is_brief: bool,
 ) -> Result<(Resident, Scope)> {
     globals.check_flags_for_files()?;
-    if globals.offline || !globals.states.is_empty() || globals.hub.is_some() {
-        bail!(Usage("this command follows a cluster, and takes no --offline, --state or --hub".into()));
+    if globals.offline {
+        bail!(Usage("this command follows a cluster, and takes no --offline".into()));
     }
     let (mut following, mut connection) = (Following::default(), globals.connection());
     following.bodies = bodies;

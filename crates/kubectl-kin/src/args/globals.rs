@@ -66,7 +66,86 @@ pub(crate) struct Globals {
     consistent: bool,
 }
 
+/// The global flags, in the groups in which commands honour them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flags {
+    Namespace,
+    From,
+    Complete,
+    At,
+    /// What is laid beside the objects.
+    StateAndHub,
+    /// Which cluster, and as whom.
+    Identity,
+    /// How a cluster is reached, if one is.
+    Transport,
+}
+
+impl Flags {
+    pub(crate) const ALL: &[Self] =
+        &[Self::Namespace, Self::From, Self::Complete, Self::At, Self::StateAndHub, Self::Identity, Self::Transport];
+}
+
 impl Globals {
+    /// To pass over a flag would answer another question than the one that was put.
+    pub(crate) fn refuse(&self, groups: &[Flags], why: &str) -> Result<(), Usage> {
+        // Taken apart in full, so that a new flag cannot be left out.
+        let Self {
+            namespace,
+            all_namespaces,
+            from,
+            complete,
+            at,
+            states,
+            stateful_types,
+            state: _,
+            hub,
+            // It comes only with --hub.
+            hub_destinations: _,
+            // Whatever uses no cluster honours it.
+            offline: _,
+            kubeconfig,
+            context,
+            impersonate,
+            impersonate_groups,
+            request_timeout,
+            consistent,
+        } = self;
+        let flags = [
+            ("--namespace", Flags::Namespace, namespace.is_some()),
+            ("--all-namespaces", Flags::Namespace, *all_namespaces),
+            ("--from", Flags::From, !from.is_empty()),
+            ("--complete", Flags::Complete, *complete),
+            ("--at", Flags::At, at.is_some()),
+            ("--state", Flags::StateAndHub, !states.is_empty()),
+            ("--stateful-types", Flags::StateAndHub, !stateful_types.is_empty()),
+            ("--hub", Flags::StateAndHub, hub.is_some()),
+            ("--context", Flags::Identity, context.is_some()),
+            ("--as", Flags::Identity, impersonate.is_some()),
+            ("--as-group", Flags::Identity, !impersonate_groups.is_empty()),
+            ("--kubeconfig", Flags::Transport, kubeconfig.is_some()),
+            ("--request-timeout", Flags::Transport, request_timeout.is_some()),
+            ("--consistent", Flags::Transport, *consistent),
+        ];
+        match flags.into_iter().find(|(_, group, is_given)| *is_given && groups.contains(group)) {
+            Some((flag, ..)) => Err(Usage(format!("{flag} does not apply: {why}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses flags that others make void. A plan has resources of its own, without `--state`.
+    pub(crate) fn check_combination(&self, takes_plans: bool) -> Result<(), Usage> {
+        if !self.stateful_types.is_empty() && self.states.is_empty() && !takes_plans {
+            return Err(Usage("--stateful-types is about a state: name it with --state".into()));
+        }
+        // A hub that is a context is read as the user of --as, but has a context of its own.
+        let reads_hub = self.hub.as_ref().is_some_and(|hub| !Path::new(hub).exists()) && self.context.is_none();
+        if (self.offline || !self.from.is_empty()) && !reads_hub {
+            self.refuse(&[Flags::Identity], "with --from or --offline, no cluster is asked")?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn connection(&self) -> Connection {
         let mut connection = Connection::default();
         connection.kubeconfig = self.kubeconfig.clone();

@@ -9,7 +9,7 @@ mod subjects;
 
 pub(crate) use assume::AssumeArgs;
 pub(crate) use gates::{GateArgs, LeniencyArgs};
-pub(crate) use globals::Globals;
+pub(crate) use globals::{Flags, Globals};
 pub(crate) use links::LinkArgs;
 pub(crate) use saving::SavingArgs;
 pub(crate) use subjects::SubjectArgs;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use kin_core::Extractor;
 use kin_source::{Files, Moment, Source};
 
-use crate::args::Globals;
+use crate::args::{Flags, Globals};
 use crate::exit::{Outcome, Usage};
 use crate::output::{self, Format, changes};
 use crate::session::{Session, Wants};
@@ -26,14 +26,24 @@ pub(crate) struct DiffArgs {
     output: Format,
 }
 
+impl DiffArgs {
+    pub(super) fn check_globals(&self, globals: &Globals) -> Result<(), Usage> {
+        let Some(later) = &self.later else { return Ok(()) };
+        let names_a_file = |word: &str| is_file(word) || word.rsplit_once('@').is_some_and(|(path, _)| is_file(path));
+        if names_a_file(&self.earlier) && names_a_file(later) {
+            globals.refuse(&[Flags::From], "both sides name their own files")?;
+        }
+        globals.refuse(&[Flags::At], "it does not say which side it is for; write FILE@TIME")?;
+        globals.refuse(&[Flags::Identity, Flags::Transport], "neither side is a cluster")
+    }
+}
+
 pub(crate) async fn run(args: DiffArgs, globals: &Globals) -> Result<Outcome> {
     let earlier = side(&args.earlier, globals)?;
     let later = args.later.as_deref().map(|word| side(word, globals)).transpose()?;
     let reads_stdin = |paths: &[_]| paths.contains(&"-".into());
     if reads_stdin(&earlier.paths) && reads_stdin(later.as_ref().map_or(&globals.from, |files| &files.paths)) {
         bail!(Usage("only one side can be read from standard input".into()));
-    } else if later.is_some() && globals.at.is_some() {
-        bail!(Usage("--at does not say which side it is for: write FILE@TIME".into()));
     }
     let extractor = Extractor::new(Arc::default());
     let earlier = ManuallyDrop::new(Source::read(&earlier, &extractor)?);
@@ -51,7 +61,6 @@ pub(crate) async fn run(args: DiffArgs, globals: &Globals) -> Result<Outcome> {
 
 /// A name that a file has always means that file.
 fn side(word: &str, globals: &Globals) -> Result<Files> {
-    let is_file = |path: &str| path == "-" || Path::new(path).exists();
     let moment = |text: &str| text.parse::<Moment>().map_err(|why| Usage(format!("{text:?} is not a time: {why}")));
     let (paths, at) = match word.rsplit_once('@') {
         _ if is_file(word) => (vec![word.into()], None),
@@ -63,4 +72,8 @@ fn side(word: &str, globals: &Globals) -> Result<Files> {
     let mut files = globals.files(paths);
     files.at = at;
     Ok(files)
+}
+
+fn is_file(path: &str) -> bool {
+    path == "-" || Path::new(path).exists()
 }

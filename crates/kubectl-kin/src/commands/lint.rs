@@ -9,7 +9,7 @@ use kin_core::{Answer, GapReason, Graph, GroupKind, Inquiry, Object, Ref, View, 
 use kin_lint::{Exceptions, Lint, Options, Release};
 
 use crate::args::Globals;
-use crate::exit::{Outcome, Usage};
+use crate::exit::Outcome;
 use crate::output::{self, Format, footer, sarif};
 use crate::session::{Session, Wants};
 
@@ -23,7 +23,7 @@ use crate::session::{Session, Wants};
 pub(crate) struct LintArgs {
     /// Go packages, CRD files or OpenAPI documents: files, folders or `-`
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     /// The Kubernetes release whose rules apply to Go types, such as 1.31
     #[arg(long, value_name = "RELEASE", default_value_t)]
     rules: Release,
@@ -42,9 +42,6 @@ pub(crate) struct LintArgs {
 }
 
 pub(crate) async fn run(args: LintArgs, globals: &Globals) -> Result<Outcome> {
-    if !args.paths.is_empty() && !globals.from.is_empty() {
-        bail!(Usage("give either paths or --from, not both".into()));
-    }
     let exceptions = args.exceptions.as_deref().map(Exceptions::read).transpose()?;
     let mut answer = if args.paths.is_empty() { lint_source(globals).await? } else { lint_paths(&args)? };
     if let Some(exceptions) = &exceptions {

@@ -19,8 +19,8 @@ mod why;
 
 use anyhow::Result;
 
-use crate::args::Globals;
-use crate::exit::Outcome;
+use crate::args::{Flags, Globals};
+use crate::exit::{Outcome, Usage};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -50,7 +50,26 @@ impl Command {
         matches!(self, Self::Serve(_) | Self::Mcp(_))
     }
 
+    /// clap offers every global flag to every command, so each must say here which it cannot honour.
+    fn check_globals(&self, globals: &Globals) -> Result<(), Usage> {
+        let beside = |why| globals.refuse(&[Flags::StateAndHub], why);
+        match self {
+            Self::Tree(args) if args.watch => beside("--watch follows the cluster alone"),
+            Self::Show(_) | Self::Tree(_) | Self::Impact(_) | Self::Plan(_) | Self::Why(_) => Ok(()),
+            Self::Fields(_) | Self::Audit(_) | Self::Serve(_) | Self::Mcp(_) | Self::Complete(_) => Ok(()),
+            Self::Watch(_) => beside("kin watch follows the cluster or a recording alone")
+                .and_then(|()| globals.refuse(&[Flags::Complete], "kin watch tells only what it sees happen")),
+            Self::Snapshot(_) => beside("a snapshot holds one cluster, so give it when you read the file"),
+            Self::Diff(args) => beside("kin diff compares the objects alone").and_then(|()| args.check_globals(globals)),
+            Self::Lint(args) if args.paths.is_empty() => beside("kin lint checks CRDs alone"),
+            Self::Lint(_) => globals.refuse(Flags::ALL, "given paths, kin lint reads nothing else"),
+            Self::Schema(_) | Self::Completion(_) | Self::Man(_) => globals.refuse(Flags::ALL, "this command reads nothing"),
+        }?;
+        globals.check_combination(matches!(self, Self::Plan(_)))
+    }
+
     pub(crate) async fn run(self, globals: &Globals) -> Result<Outcome> {
+        self.check_globals(globals)?;
         match self {
             Self::Show(args) => show::run(args, globals).await,
             Self::Tree(args) => tree::run(args, globals).await,

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use kin_core::look_around;
 use kin_source::Keep;
 
 use crate::args::{Globals, SavingArgs};
-use crate::exit::{Outcome, Usage};
+use crate::exit::Outcome;
 use crate::resident::follow;
 use crate::session::{Session, Wants};
 
@@ -24,9 +24,6 @@ pub(crate) struct SnapshotArgs {
 }
 
 pub(crate) async fn run(SnapshotArgs { file, saving }: SnapshotArgs, globals: &Globals) -> Result<Outcome> {
-    if !globals.states.is_empty() || globals.hub.is_some() {
-        bail!(Usage("a snapshot holds one cluster: give --state or --hub beside it when you read it".into()));
-    }
     let (destination, links) = (saving.destination(&file)?, saving.links.load()?);
     let (written, scope, seen) = if globals.from.is_empty() {
         let (resident, scope) = follow(globals, saving.watched_bodies(), links.clone(), true).await?;

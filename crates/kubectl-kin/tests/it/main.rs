@@ -3,6 +3,7 @@ mod docs;
 mod dumps;
 mod faults;
 mod fields;
+mod flags;
 mod impact;
 mod install;
 mod kubeconfig;

@@ -51,7 +51,7 @@ pub(crate) struct TreeArgs {
     condition_types: Vec<String>,
     /// Keep the tree up to date as the cluster changes, until Ctrl-C
     #[arg(short, long)]
-    watch: bool,
+    pub(super) watch: bool,
     #[command(flatten)]
     columns: Columns,
     #[arg(short, long, value_name = "FORMAT", default_value = "text", help = Format::HELP)]
