@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 
 use super::{Change, ChangeType};
 use crate::subject::Matcher;
-use crate::{Graph, Inquiry, Object, Ref, Subject, SubjectError, Subjects, TreeOptions, View, tree};
+use crate::{Graph, Inquiry, Object, Ref, Subject, SubjectError, Subjects, TreeOptions, View, kinds, tree};
 
 /// Each kind has its own watch, so an object can be heard of before the owner that ties it to the family.
 const MAX_STRAYS: usize = 2048;
@@ -79,7 +79,10 @@ impl Family {
     }
 
     fn keep(&mut self, change: Change, kept: &mut Vec<Change>) {
-        if let (ChangeType::Deleted, Some(id)) = (change.what, &change.object) {
+        // A release stays, since the objects of its next install can be heard of before its record.
+        if let (ChangeType::Deleted, Some(id)) = (change.what, &change.object)
+            && !id.is(&kinds::RELEASE)
+        {
             self.members.remove(id);
         }
         kept.push(change);

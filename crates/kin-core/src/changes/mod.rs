@@ -3,6 +3,7 @@
 mod diff;
 mod family;
 mod managers;
+mod releases;
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use serde::Serialize;
 use crate::words::words;
 use crate::{
     Catalog, Gap, Graph, Inquiry, Object, OwnerRef, Ref, Str, Uid, Update, Verdict, VerdictState, View,
-    split_api_version,
+    kinds, split_api_version,
 };
 pub use diff::{Diff, diff};
 pub use family::Family;
@@ -96,6 +97,10 @@ impl View<'_> {
         match (&change.object, &change.gap) {
             // A verdict weighs every manager's records, wherever they are.
             (Some(_), _) if change.what == ChangeType::Manager && self.hides_anything() => false,
+            // Whether a record is the first or the last depends on both kinds that can hold them.
+            (Some(release), _) if release.is(&kinds::RELEASE) => {
+                [&kinds::SECRET, &kinds::CONFIG_MAP].iter().all(|kind| self.may_list(kind, &release.namespace))
+            }
             (Some(object), _) => self.may_list(&object.kind, &object.namespace),
             (None, Some(gap)) if !gap.namespace.is_empty() => self.may_list(&gap.kind, &gap.namespace),
             (None, Some(gap)) if !namespace.is_empty() && !gap.kind.kind.is_empty() => self.may_list(&gap.kind, namespace),
@@ -115,9 +120,12 @@ impl Graph {
             _ => return drop(self.apply(update)),
         };
         let at_stake = managers::at_stake(self, &id, after);
+        let release = after.or(self.get(&id).map(|object| &**object)).and_then(releases::recorded_by);
+        let release_before = release.as_ref().and_then(|id| releases::stand_in(self, id));
         let before = self.apply(update);
         let mut notes = Notes { catalog: &self.catalog, time, changes };
         notes.compare(before.as_ref(), self.get(&id));
+        notes.compare(release_before.as_ref(), release.and_then(|id| releases::stand_in(self, &id)).as_ref());
         if !at_stake.is_empty() {
             let inquiry = Inquiry::default();
             let view = View::new(self, &inquiry);

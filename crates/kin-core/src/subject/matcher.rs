@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::Subjects;
+use crate::managers::release_kind;
 use crate::{Catalog, GroupKind, Object, Ref, Selector, Str};
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ impl Subjects {
             let named = || catalog.named(typed).into_iter().take(1).collect();
             let mut kinds: Vec<_> = category.unwrap_or_else(named).into_iter().map(|info| info.kind.clone()).collect();
             if kinds.is_empty() {
-                kinds.push(GroupKind::from_dotted(typed));
+                kinds.push(release_kind(typed).map_or_else(|| GroupKind::from_dotted(typed), |info| info.kind.clone()));
             }
             patterns.extend(kinds.iter().map(|kind| kind.at("", name.as_deref().unwrap_or(""))));
         }

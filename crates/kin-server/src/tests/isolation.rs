@@ -52,7 +52,8 @@ async fn compare(rbac: &Rbac, one: &[Sketch], other: &[Sketch], stray: Id) {
     let listable = shared.iter().filter(|sketch| sketch.id.is_listable(rbac));
     let listable: BTreeSet<_> = listable.map(|sketch| format!("{:?}", sketch.id)).collect();
     assert_eq!(get(&apps[0], "tenant", "/api/v1/overview").await.1["total"]["objects"], listable.len());
-    assert_eq!(stream(&apps[0], "tenant").await.matches(r#""type":"added""#).count(), listable.len());
+    let is_new_object = |line: &&str| line.contains(r#""type":"added""#) && !line.contains(r#""group":"helm.sh""#);
+    assert_eq!(stream(&apps[0], "tenant").await.lines().filter(is_new_object).count(), listable.len());
     if !hidden.is_empty() {
         assert_ne!(get(&apps[0], "admin", "/api/v1/overview").await, get(&apps[2], "admin", "/api/v1/overview").await);
         assert_ne!(stream(&apps[0], "admin").await, stream(&apps[2], "admin").await);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use kin_core::{Answer, Catalog, Change, ChangeType, Diff, Origin, Verdict, VerdictState};
+use kin_core::{Answer, Catalog, Change, ChangeType, Diff, Evidence, Origin, Presence, Verdict, VerdictState};
 
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint, plain, some_of};
 use super::{Format, Names, footer};
@@ -104,8 +104,13 @@ fn managers(verdict: &Verdict, names: &Names) -> String {
         None => found.tool.title().into(),
     });
     let named = if verdict.managers.is_empty() { "no manager".into() } else { some_of(named, 3) };
+    let is_absent = |found: &Evidence| found.presence == Some(Presence::Absent);
     if verdict.state == VerdictState::None {
         format!("now {named}")
+    } else if !verdict.managers.is_empty() && verdict.managers.iter().all(is_absent) {
+        format!("left with the marks of {named}, which is not in this cluster ({})", verdict.state)
+    } else if verdict.state == VerdictState::Claimed {
+        format!("now only its marks name {named} ({})", verdict.state)
     } else {
         format!("now {named} ({})", verdict.state)
     }

@@ -65,6 +65,7 @@ fn a_cluster_is_watched_recorded_and_saved() {
     a_helm_release_is_followed(&cluster);
     a_snapshot_answers_as_the_cluster_does(&cluster);
     a_snapshot_of_a_manager_leaves_other_namespaces_out(&cluster);
+    an_uninstall_is_told(&cluster);
 }
 
 fn a_teardown_is_told_drawn_and_recorded(cluster: &Cluster) {
@@ -112,6 +113,7 @@ fn a_helm_release_is_followed(cluster: &Cluster) {
     let family = Running::start(cluster, "release.out", "watch release/store -n shop -o json");
     helm("create chart");
     helm("install store chart -n shop --set note=PLANTED-values");
+    family.tells("added Release/store");
     family.tells("added Deployment/store-chart");
     let unmarked = json!({"metadata": {"annotations": {"meta.helm.sh/release-name": null}}});
     cluster.api().merge_patch(&object("v1", "ServiceAccount", "shop", "store-chart"), unmarked);
@@ -165,4 +167,29 @@ fn a_snapshot_of_a_manager_leaves_other_namespaces_out(cluster: &Cluster) {
     let tree = run(&mut command("tree application/team -n argocd -o json --from -"), file.stdout.as_bytes()).json();
     assert!(tree["nodes"].as_array().unwrap().iter().any(|node| node["object"]["name"] == "child"));
     assert_eq!(tree["gaps"][0]["reason"], "not_in_source");
+}
+
+fn an_uninstall_is_told(cluster: &Cluster) {
+    let helm = |args: &str| {
+        assert!(cluster.helm().current_dir(cluster.folder()).args(args.split(' ')).output().unwrap().status.success())
+    };
+    let kept = json!({
+        "apiVersion": "v1", "kind": "ConfigMap",
+        "metadata": {"name": "rel-keep", "annotations": {"helm.sh/resource-policy": "keep"}},
+    });
+    fs::write(cluster.folder().join("chart/templates/kept.yaml"), kept.to_string()).unwrap();
+    helm("install rel chart -n team");
+    let mut family = Running::start(cluster, "rel.out", "watch release/rel -n team -o json --record rel.jsonl");
+    helm("upgrade rel chart -n team");
+    helm("uninstall rel -n team");
+    family.tells("deleted Release/rel");
+    family.interrupt();
+    assert_eq!(story(&family.lines()).iter().filter(|line| line.contains("Release/")).count(), 1);
+
+    let file = format!("{}/rel.jsonl", cluster.folder().display());
+    let text = kin(&format!("watch release/rel -n team --from {file}")).stdout;
+    assert!(text.contains("deleted      Release/rel") && !text.contains("now Helm Release/rel (claimed)"), "{text}");
+    let start = json_lines(&fs::read_to_string(&file).unwrap())[0]["time"].clone();
+    let diff = kin(&format!("diff --from {file} {} -n team", start.as_str().unwrap())).stdout;
+    assert!(diff.contains("deleted      Release/rel") && diff.contains("left with the marks of Helm"), "{diff}");
 }

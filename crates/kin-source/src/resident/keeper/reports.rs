@@ -52,7 +52,10 @@ impl Keeper {
             // A new list hides what came and went meanwhile, so its gap is told however short it was.
             self.announce(state);
         }
-        for update in state.graph.updates_to(&place, objects) {
+        let mut updates = state.graph.updates_to(&place, objects);
+        // Deletions come last, or a Helm release whose records were all superseded would seem to go and come back.
+        updates.sort_by_key(|update| matches!(update, Update::Delete(_)));
+        for update in updates {
             if let Update::Put(object) = &update
                 && object.id.is(&kinds::DEFINITION)
             {
