@@ -14,9 +14,16 @@ pub(super) fn announce(state: &mut State, forbidden: &BTreeSet<Place>) {
     let gaps = open_gaps(state, forbidden);
     let now = Some(state.now);
     let opened = gaps.difference(&state.announced).map(|gap| Change::gap(gap.clone(), now));
-    let closed = state.announced.difference(&gaps).map(|gap| Change::synced(Some(gap.clone()), now));
+    let ended = state.announced.union(&state.superseded).filter(|gap| !gaps.contains(gap)).cloned();
+    let (superseded, closed): (BTreeSet<_>, _) = ended.partition(|gap| is_out_of_sight(state, gap));
+    let closed = closed.into_iter().map(|gap| Change::synced(Some(gap), now));
     opened.chain(closed).collect::<Vec<_>>().into_iter().for_each(|line| state.tell(line));
-    state.announced = gaps;
+    (state.announced, state.superseded) = (gaps, superseded);
+}
+
+/// A gap that gives way to a refusal, a wider gap or one with another reason has not closed.
+fn is_out_of_sight(state: &State, gap: &Gap) -> bool {
+    state.graph.coverage.reading(&gap.kind, &gap.namespace).is_some_and(|reading| reading != Reading::Listed)
 }
 
 fn open_gaps(state: &State, forbidden: &BTreeSet<Place>) -> BTreeSet<Gap> {

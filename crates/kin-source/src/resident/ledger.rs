@@ -17,6 +17,8 @@ pub(super) struct State {
     pub(super) is_synced: bool,
     /// The gaps that subscribers have been told of.
     pub(super) announced: BTreeSet<Gap>,
+    /// Gaps that others have taken the place of, and whose end is told once their places are in sight.
+    pub(super) superseded: BTreeSet<Gap>,
     /// The time of the batch that is being applied.
     pub(super) now: Timestamp,
     /// What the batch has changed so far.
@@ -35,6 +37,7 @@ impl State {
             graph,
             is_synced: false,
             announced: BTreeSet::new(),
+            superseded: BTreeSet::new(),
             now: Timestamp::now(),
             lines: Vec::new(),
             is_touched: false,

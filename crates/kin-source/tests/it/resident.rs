@@ -177,6 +177,7 @@ fn kinds_rights_and_questions_come_and_go() {
     kinds_come_and_go(&cluster);
     rights_come_and_go(&cluster);
     a_question_widens_what_is_followed(&cluster);
+    a_new_kind_that_is_refused_is_not_in_sight(&cluster);
 }
 
 fn kinds_come_and_go(cluster: &Cluster) {
@@ -210,7 +211,8 @@ fn rights_come_and_go(cluster: &Cluster) {
     local.revoke();
     wide.revoke();
     watching.hears("gap ConfigMap forbidden");
-    assert_eq!(state(), 0);
+    // The gap opens at the first refusal, and the objects are kept until refusals have lasted.
+    until("the objects are forgotten", || state() == 0);
     assert!(!watching.has_heard("deleted ConfigMap default/old"));
 
     cluster.grant_in("default", User::Tenant, &[rule(&[""], &["configmaps"], &["list"])]);
@@ -240,4 +242,19 @@ fn a_question_widens_what_is_followed(cluster: &Cluster) {
     let token = json!({"token": cluster.token(User::Tenant)});
     let status = watching.runtime.block_on(watching.resident.review_token(&token)).unwrap();
     assert_eq!(status["user"]["username"], "tenant");
+}
+
+fn a_new_kind_that_is_refused_is_not_in_sight(cluster: &Cluster) {
+    let proxy = cluster.proxy();
+    let watching = Watching::start(proxy.kubeconfig(User::Visitor), "default", 3);
+    proxy.set_rule(|request| if request.path.ends_with("widgets") { Fault::status(503) } else { Fault::Pass });
+    cluster.api().create(&crd("example.io", "Widget", build::Scope::Namespaced));
+    let heard = |start: &str| watching.lines.lock().unwrap().iter().any(|line| line.starts_with(start));
+    until("the new kind is a gap", || heard("gap Widget.example.io in default"));
+    proxy.clear_rule();
+    watching.hears("gap Widget.example.io in default forbidden");
+    assert!(!heard("synced Widget"));
+
+    cluster.grant_in("default", User::Visitor, &[rule(&["example.io"], &["widgets"], READ)]);
+    watching.hears("synced Widget.example.io in default forbidden");
 }

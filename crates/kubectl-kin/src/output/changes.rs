@@ -30,8 +30,8 @@ impl Lines {
         for change in changes {
             self.pending += &match (self.format, change.time) {
                 (Format::Json, _) => serde_json::to_string(change).expect("a change is plain data"),
-                (_, Some(time)) => paint(FAINT, &format!("{time:.0}")) + "  " + &line(change, names, &self.home),
-                (_, None) => line(change, names, &self.home),
+                (_, Some(time)) => paint(FAINT, &format!("{time:.0}")) + "  " + &line(change, catalog, names, &self.home),
+                (_, None) => line(change, catalog, names, &self.home),
             };
             self.pending.push('\n');
         }
@@ -49,7 +49,7 @@ impl Lines {
 
 pub(crate) fn write_diff(out: &mut dyn Write, answer: &Answer<Diff>, catalog: &Catalog, home: &str) -> io::Result<()> {
     let (names, unseen) = (Names::new(catalog), footer::blind_spots(answer));
-    answer.body.changes.iter().try_for_each(|change| writeln!(out, "{}", line(change, &names, home)))?;
+    answer.body.changes.iter().try_for_each(|change| writeln!(out, "{}", line(change, catalog, &names, home)))?;
     if answer.body.changes.is_empty() {
         writeln!(out, "No changes in ownership{}.", if unseen.is_some() { " among what both sides hold" } else { "" })?;
     }
@@ -64,7 +64,7 @@ fn side(origin: &Origin) -> String {
     origin.observed_at.map_or(name.clone(), |time| format!("{name} as of {time:.0}"))
 }
 
-fn line(change: &Change, names: &Names, home: &str) -> String {
+fn line(change: &Change, catalog: &Catalog, names: &Names, home: &str) -> String {
     let word = paint(colour(change.what), &format!("{:11}", change.what));
     match (&change.object, &change.gap) {
         (Some(object), _) => {
@@ -77,7 +77,11 @@ fn line(change: &Change, names: &Names, home: &str) -> String {
             } else {
                 gap.to_string()
             };
-            let state = if change.what == ChangeType::Gap { gap.reason.describe() } else { "in sight again" };
+            let state = match change.what {
+                ChangeType::Gap => gap.reason.describe(),
+                _ if !gap.kind.kind.is_empty() && catalog.get(&gap.kind).is_none() => "no longer served",
+                _ => "in sight again",
+            };
             format!("{word}  {} is {state}", plain(&what))
         }
         (None, None) => paint(colour(change.what), change.what.as_str()),

@@ -57,7 +57,7 @@ pub(super) struct Keeper {
     is_discovery_failing: bool,
     last_search: Search,
     is_searching: bool,
-    /// Places whose objects were dropped because the right to list them was lost.
+    /// Places that were refused after the first load, having been listed or waited for.
     lost: BTreeSet<Place>,
     /// Places whose content the graph has, current or not, so that any difference from a new list is a change.
     known: BTreeSet<Place>,

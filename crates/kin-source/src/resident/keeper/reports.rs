@@ -106,6 +106,9 @@ impl Keeper {
             if state.forget(&place) || was_wide {
                 self.lost.insert(place.clone());
             }
+        } else if state.is_synced && matches!(state.graph.coverage.own_reading(&place), Some(Reading::Failed(_))) {
+            // Such as a kind that has just come. Subscribers may be waiting for it, and must hear that it stays unseen.
+            self.lost.insert(place.clone());
         }
         state.cover(&place, Some(Reading::Denied));
         self.roster.refused.insert(place);
