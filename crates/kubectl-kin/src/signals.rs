@@ -1,4 +1,4 @@
-//! Tells the commands that keep running when to end.
+//! Tells the commands that keep running when to end, and when to draw again.
 
 use anyhow::Result;
 
@@ -17,4 +17,24 @@ pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
 pub(crate) fn interruption() -> Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { interrupt.recv().await.unwrap_or(()) })
+}
+
+/// Each call of the result waits for the terminal's next change of size.
+#[cfg(unix)]
+pub(crate) fn resizes() -> Result<impl AsyncFnMut()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut resize = signal(SignalKind::window_change())?;
+    Ok(async move || resize.recv().await.unwrap_or(()))
+}
+
+/// Windows has no signal for it.
+#[cfg(windows)]
+pub(crate) fn resizes() -> Result<impl AsyncFnMut()> {
+    let mut size = terminal_size::terminal_size();
+    Ok(async move || {
+        while std::mem::replace(&mut size, terminal_size::terminal_size()) == size {
+            tokio::time::sleep(std::time::Duration::from_millis(250)).await;
+        }
+    })
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use terminal_size::{Height, terminal_size};
+use terminal_size::{Height, Width, terminal_size};
 
 /// With wrapping off, a line takes one row however long it is, so rows can be counted.
 const STOP_WRAPPING: &str = "\x1b[?7l";
 const WRAP_AGAIN: &str = "\x1b[?7h";
 const CLEAR_TO_THE_RIGHT: &str = "\x1b[K";
 const CLEAR_BELOW: &str = "\x1b[J";
+const TO_THE_TOP: &str = "\x1b[H";
 /// The end of a frame says what could not be seen, and is never cut.
 const LINES_KEPT_AT_THE_END: usize = 4;
 
@@ -16,6 +17,7 @@ const LINES_KEPT_AT_THE_END: usize = 4;
 pub(crate) struct Screen {
     frame: String,
     rows: usize,
+    size: Option<(Width, Height)>,
 }
 
 impl Screen {
@@ -23,9 +25,10 @@ impl Screen {
         io::stdout().is_terminal()
     }
 
-    /// Does nothing when the frame is the one that is shown.
+    /// Does nothing when the frame is the one that is shown, in a window of the same size.
     pub(crate) fn draw(&mut self, frame: String) -> io::Result<()> {
-        if frame == self.frame {
+        let size = terminal_size().filter(|_| self.is_in_place());
+        if frame == self.frame && size == self.size {
             return Ok(());
         }
         let is_first = std::mem::replace(&mut self.frame, frame).is_empty();
@@ -36,14 +39,23 @@ impl Screen {
         }
         let mut coloured = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
         coloured.write_all(self.frame.as_bytes())?;
-        let height = terminal_size().map_or(usize::MAX, |(_, Height(rows))| usize::from(rows) - 1);
-        let lines = fit(&String::from_utf8_lossy(&coloured.into_inner()), height);
-        let up = if self.rows == 0 { String::new() } else { format!("\x1b[{}F", self.rows) };
-        let body: String = lines.iter().map(|line| format!("{CLEAR_TO_THE_RIGHT}{line}\n")).collect();
-        self.rows = lines.len();
+        let text = self.over_the_last(&String::from_utf8_lossy(&coloured.into_inner()), size);
         let mut out = io::stdout().lock();
-        out.write_all(format!("{up}{STOP_WRAPPING}{body}{CLEAR_BELOW}{WRAP_AGAIN}").as_bytes())?;
+        out.write_all(text.as_bytes())?;
         out.flush()
+    }
+
+    fn over_the_last(&mut self, frame: &str, size: Option<(Width, Height)>) -> String {
+        let lines = fit(frame, size.map_or(usize::MAX, |(_, Height(rows))| usize::from(rows) - 1));
+        let up = match self.rows {
+            0 => String::new(),
+            // A terminal that is resized may wrap or scroll what it shows, so the rows can no longer be counted.
+            _ if size != self.size => TO_THE_TOP.into(),
+            rows => format!("\x1b[{rows}F"),
+        };
+        let body: String = lines.iter().map(|line| format!("{CLEAR_TO_THE_RIGHT}{line}\n")).collect();
+        (self.rows, self.size) = (lines.len(), size);
+        format!("{up}{STOP_WRAPPING}{body}{CLEAR_BELOW}{WRAP_AGAIN}")
     }
 }
 
@@ -60,6 +72,17 @@ fn fit(frame: &str, height: usize) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use super::{Height, Screen, TO_THE_TOP, Width};
+
+    #[test]
+    fn a_resized_window_is_drawn_from_its_top() {
+        let (mut screen, frame) = (Screen::default(), "row\n".repeat(20));
+        let mut draw = |rows| screen.over_the_last(&frame, Some((Width(80), Height(rows))));
+        assert!(draw(10).contains("more rows") && draw(10).starts_with("\x1b[9F"));
+        let grown = draw(40);
+        assert!(grown.starts_with(TO_THE_TOP) && !grown.contains("more rows"));
+    }
+
     #[test]
     fn a_tall_frame_keeps_its_start_and_its_end() {
         let frame: String = (1..=20).map(|row| format!("{row}\n")).collect();

@@ -16,7 +16,7 @@ use crate::output::style::{CAUTION, paint};
 use crate::output::tree::Row;
 use crate::output::{self, Format, Names, footer};
 use crate::resident::follow;
-use crate::signals::interruption;
+use crate::signals::{interruption, resizes};
 
 const BETWEEN_FRAMES: Duration = Duration::from_millis(200);
 /// A frame is also drawn when nothing has changed, since the cluster may have stopped answering.
@@ -49,6 +49,7 @@ pub(super) async fn run(
 async fn keep_drawing(args: &TreeArgs, resident: &Resident, subjects: &Subjects, options: &TreeOptions) -> Result<()> {
     let (mut revision, mut screen) = (resident.revision(), Screen::default());
     let (mut shown, mut last_state) = (Vec::new(), String::new());
+    let mut resized = resizes()?;
     loop {
         revision.mark_unchanged();
         let asked = resident.ask(|view| ask(args, view, subjects, options, &shown)).await?;
@@ -65,7 +66,10 @@ async fn keep_drawing(args: &TreeArgs, resident: &Resident, subjects: &Subjects,
             screen.draw(frame(args, &answer, rows, &names)?)?;
         }
         tokio::time::sleep(BETWEEN_FRAMES).await;
-        let _ = tokio::time::timeout(LONGEST_BETWEEN_FRAMES, revision.changed()).await;
+        tokio::select! {
+            _ = tokio::time::timeout(LONGEST_BETWEEN_FRAMES, revision.changed()) => {}
+            () = resized() => {}
+        }
     }
 }
 
