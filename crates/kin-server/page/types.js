@@ -26,6 +26,8 @@
  * @property {boolean} narrowed
  * @property {Membership} [membership]
  * @property {Verdict} manager
+ * @property {Ref[]} [parents] For a Pulumi or Terraform resource.
+ * @property {Ref[]} [possibleChildren]
  *
  * @typedef {Subject & Ownership} Item
  */
@@ -58,6 +60,7 @@
  * @property {string[]} [finalizers]
  * @property {Ref} [recreatedBy]
  * @property {boolean} [dataLoss]
+ * @property {boolean} [clusterLoss]
  * @property {string} [data]
  *
  * @typedef {{object: Ref, needs: Ref, how: string, critical?: boolean, partOf?: Ref}} Break

@@ -104,7 +104,7 @@ function face({ vertices, undrawn }, { root, isPreview }) {
   const isElsewhere = ref.namespace && root.ref.namespace && ref.namespace !== root.ref.namespace;
   const kinds = kindsOf(vertices);
   const kind = kinds.length > 1 ? `${kinds.length} kinds` : ref.kind;
-  const name = isFold ? `${number(vertices.length)} ${kinds.length > 1 ? "other objects" : "alike"}` : ref.name;
+  const name = isFold ? `${number(vertices.length)} ${kinds.length > 1 ? "other objects" : "alike"}` : shortName(ref);
   const place = isElsewhere && !isFold && vertex.side < 0 ? `${ref.namespace}/` : "";
   const at = (/** @type {number} */ x, /** @type {number} */ y, /** @type {Node} */ content) =>
     svg("g", { transform: `translate(${x} ${y})` }, content);
@@ -189,4 +189,12 @@ export function drawCrossing(from, to, link) {
  */
 function line(from, to, classes, outline) {
   return svg("path", { class: `line ${classes}`, d: outline, "data-from": from.id, "data-to": to.id });
+}
+
+/**
+ * All URNs of a stack begin alike, and end in the resource's name.
+ * @param {import("../types.js").Ref} ref
+ */
+function shortName({ name }) {
+  return name.startsWith("urn:pulumi:") ? name.split("::").slice(3).join("::") || name : name;
 }

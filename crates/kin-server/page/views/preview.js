@@ -6,7 +6,7 @@ import { Diagram } from "../graph/diagram.js";
 import { askFamily } from "../graph/family.js";
 import { FATES, fatesLegend } from "../graph/legend.js";
 import { callout, note, objectLink, rows, tag } from "../parts.js";
-import { isRelease, objectUrl } from "../urls.js";
+import { isRelease, isResource, objectUrl } from "../urls.js";
 import { capitalised, counted, fullName, keyOf, number } from "../words.js";
 
 /** @import {Break, Effect, Impact, Ref} from "../types.js" */
@@ -27,7 +27,7 @@ export function previewTab(ref, query) {
   const url = (/** @type {Record<string, string>} */ change) =>
     objectUrl(ref, { view: "delete", cascade, by, ...change });
   const switches = [
-    choice("Cascade", CASCADES, cascade, (name) => url({ cascade: name })),
+    !isResource(ref) && choice("Cascade", CASCADES, cascade, (name) => url({ cascade: name })),
     isApplication && choice("With", ["kubectl", "argocd"], by || "kubectl", (name) => url({ by: name })),
   ];
   const diagram = new Diagram(ref, switches);
@@ -60,6 +60,10 @@ function choice(label, names, chosen, url) {
 function command({ by, cascade, effects }) {
   if (effects.some(({ object, mechanism }) => mechanism === "subject" && isRelease(object))) {
     return `helm uninstall --cascade ${cascade}`;
+  } else if (by === "pulumi") {
+    return "pulumi destroy --target … --target-dependents";
+  } else if (by === "terraform") {
+    return "terraform destroy -target=…";
   } else if (by === "argocd") {
     return `argocd app delete ${cascade === "orphan" ? "--cascade=false" : `--propagation-policy ${cascade}`}`;
   }
@@ -92,6 +96,7 @@ function verdict(impact) {
  * @param {string} here
  */
 function dangers({ effects, breaks, complete, warnings }, here) {
+  const clusters = effects.filter((effect) => effect.clusterLoss);
   const lost = effects.filter((effect) => effect.dataLoss);
   const loss = (/** @type {Effect} */ { object, data }) => [objectLink(object, here), data && note(data)];
   const broken = (/** @type {Break} */ { object, needs, how, critical }) => [
@@ -103,9 +108,10 @@ function dangers({ effects, breaks, complete, warnings }, here) {
   const brokenCount = counted(new Set(breaks.map(({ object }) => keyOf(object))).size, "object");
   const lossTitle = `Data ${lost.every(({ fate }) => fate === "possible") ? "could" : "would"} be lost for good`;
   const unseen = "These fates hold for the objects that kin saw. What it could not see may go too, or break.";
-  const isHarmless = complete && lost.length + breaks.length + warnings.length === 0;
+  const isHarmless = complete && clusters.length + lost.length + breaks.length + warnings.length === 0;
   return [
     !complete && callout("warn", "blind", "This is not the whole picture", note(unseen)),
+    clusters.length > 0 && callout("bad", "alert", "A whole cluster is at stake", rows(clusters, loss, 4)),
     lost.length > 0 && callout("bad", "storage", lossTitle, rows(lost, loss, 4)),
     breaks.length > 0 &&
       callout(

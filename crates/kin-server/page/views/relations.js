@@ -61,8 +61,16 @@ export function relationsTab(ref, query) {
 
 /** @param {Item} item */
 function relations(item) {
-  const hasChildren = item.children.length > 0 || !(item.membership || isNamespace(item.object));
-  return [manager(item), owners(item), item.membership && members(item.membership), hasChildren && children(item)];
+  const hasChildren =
+    item.children.length > 0 || item.possibleChildren || !(item.membership || isNamespace(item.object));
+  const above = item.parents ? [parents(item.parents)] : [manager(item), owners(item)];
+  return [...above, item.membership && members(item.membership), hasChildren && children(item)];
+}
+
+/** @param {Ref[]} all Several are the candidates of a source that cannot tell. */
+function parents(all) {
+  const list = rows(all, (parent) => [objectLink(parent), all.length > 1 && tag("possible", "warn")]);
+  return section("Parent", undefined, all.length > 0 ? list : note("It has none."));
 }
 
 /** @param {Blocker[]} all */
@@ -118,10 +126,14 @@ function owners({ object: { namespace }, references, chain }) {
 }
 
 /** @param {Item} item */
-function children({ object: { namespace }, children, gaps, narrowed }) {
+function children({ object: { namespace }, children, possibleChildren = [], gaps, narrowed }) {
   const none = gaps.length > 0 || narrowed ? "None in what could be seen." : "It has none.";
-  const list = rows(children, ({ object }) => objectLink(object, namespace));
-  return section("Children", children.length, children.length > 0 ? list : note(none));
+  const all = [...children.map(({ object }) => object), ...possibleChildren];
+  const list = rows(all, (child) => [
+    objectLink(child, namespace),
+    possibleChildren.includes(child) && tag("possible", "warn"),
+  ]);
+  return section("Children", all.length, all.length > 0 ? list : note(none));
 }
 
 /** @param {Membership} membership */

@@ -138,3 +138,14 @@ test("an object that is not there, and an address that is no page, say so", asyn
   await page.goto(`${server.url.origin}/object/%E0/x`);
   await sees(page, ".empty", "No such page");
 });
+
+test("a resource of a state has its parent, and is destroyed by its own tool", async (t) => {
+  const withState = await serve([...EXAMPLE, "--state", "examples/pulumi/stack.json"]);
+  const urn = "urn:pulumi:prod::platform::eks:index:Cluster$aws:eks/cluster:Cluster::prod-eksCluster";
+  const page = await open(t, browser, withState, `/object/Pulumi/${encodeURIComponent(urn)}`);
+  await sees(page, '[aria-label="Parent"]', "eks:index:Cluster::prod");
+  await sees(page, ".card .name", "prod-eksCluster");
+  await page.keyboard.press("d");
+  await sees(page, ".verdict code", "pulumi destroy");
+  await sees(page, "aside", "A whole cluster is at stake");
+});
