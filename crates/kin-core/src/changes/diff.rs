@@ -26,13 +26,16 @@ pub fn diff(earlier: &Graph, later: &View<'_>, scope: &Scope) -> Diff {
     let mut changes = Vec::new();
     let mut notes = Notes { catalog: later.catalog(), time: later.origin().observed_at, changes: &mut changes };
     let ((), reach) = earlier_view.tracking(|| {
-        let objects = [&earlier_view, later].map(|view| [view.everything(&area), view.list(&kinds::RELEASE, scope.namespace())].concat());
+        let objects = [&earlier_view, later]
+            .map(|view| [view.everything(&area), view.list(&kinds::RELEASE, scope.namespace())].concat());
         let is_loaded = !later.is_waiting();
         let ids: BTreeSet<&Ref> = objects.iter().flatten().map(|object| &object.id).collect();
         for id in ids.into_iter().filter(|_| is_loaded) {
             if let (Some(before), Some(after)) = (state(&earlier_view, id), state(later, id)) {
                 notes.compare(before.as_ref(), after.as_ref());
-                if let Some((before, after)) = before.zip(after).filter(|(before, after)| before.uid == after.uid && !id.is(&kinds::RELEASE)) {
+                if let Some((before, after)) =
+                    before.zip(after).filter(|(before, after)| before.uid == after.uid && !id.is(&kinds::RELEASE))
+                {
                     // A list that one side left out must not pass for one that is gone.
                     let (then, earlier_reach) = earlier_view.tracking(|| earlier_view.own_verdict(&before));
                     let (now, later_reach) = later.tracking(|| later.own_verdict(&after));

@@ -13,8 +13,8 @@ use serde::Serialize;
 
 use crate::words::words;
 use crate::{
-    Catalog, Gap, Graph, Inquiry, Object, OwnerRef, Ref, Str, Uid, Update, Verdict, VerdictState, View,
-    kinds, split_api_version,
+    Catalog, Gap, Graph, Inquiry, Object, OwnerRef, Ref, Str, Uid, Update, Verdict, VerdictState, View, kinds,
+    split_api_version,
 };
 pub use diff::{Diff, diff};
 pub use family::Family;
@@ -103,7 +103,9 @@ impl View<'_> {
             }
             (Some(object), _) => self.may_list(&object.kind, &object.namespace),
             (None, Some(gap)) if !gap.namespace.is_empty() => self.may_list(&gap.kind, &gap.namespace),
-            (None, Some(gap)) if !namespace.is_empty() && !gap.kind.kind.is_empty() => self.may_list(&gap.kind, namespace),
+            (None, Some(gap)) if !namespace.is_empty() && !gap.kind.kind.is_empty() => {
+                self.may_list(&gap.kind, namespace)
+            }
             // A gap across all namespaces touches the caller's too, and names none of the others.
             (None, Some(_)) => true,
             (None, None) => true,

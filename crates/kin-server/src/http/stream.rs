@@ -109,7 +109,11 @@ impl Watch {
     ) -> Result<(), Fault> {
         let mut heartbeat = interval(HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let mut text = if changes.is_none() { event(&Event::new(&Change::synced(None, None), &self.scope)) } else { String::new() };
+        let mut text = if changes.is_none() {
+            event(&Event::new(&Change::synced(None, None), &self.scope))
+        } else {
+            String::new()
+        };
         while text.is_empty() || sender.send(text).await.is_ok() {
             text = tokio::select! {
                 batch = next(&mut changes) => self.events(&app.admit(token).await?, &batch).await?,
@@ -130,7 +134,10 @@ impl Watch {
         if asker.caller.is_none() {
             return Ok(wanted().map(event).collect());
         }
-        Ok(asker.ask(|view| Ok(wanted().filter(|change| view.may_hear(change, &self.namespace)).map(event).collect())).await?.body)
+        Ok(asker
+            .ask(|view| Ok(wanted().filter(|change| view.may_hear(change, &self.namespace)).map(event).collect()))
+            .await?
+            .body)
     }
 }
 

@@ -42,7 +42,9 @@ impl Question for Impact {
 
     fn missing(answer: &Answer<Self::Body>) -> Vec<String> {
         match &answer.body {
-            body if body.effects.is_empty() && body.unresolved.is_empty() => vec!["no object that was seen fits".into()],
+            body if body.effects.is_empty() && body.unresolved.is_empty() => {
+                vec!["no object that was seen fits".into()]
+            }
             body => complaints(&body.unresolved),
         }
     }

@@ -95,7 +95,12 @@ enum LeftOut {
 }
 
 /// Also returns the manifest, Secret values included.
-async fn blame(asker: &Asker, which: &Which, filter: &FieldFilter, left_out: LeftOut) -> Result<(Answer<kin_core::Fields>, Value), Fault> {
+async fn blame(
+    asker: &Asker,
+    which: &Which,
+    filter: &FieldFilter,
+    left_out: LeftOut,
+) -> Result<(Answer<kin_core::Fields>, Value), Fault> {
     let subjects = which.parse_named(&asker.backend)?;
     let subject = asker.ask(|view| only(&subjects, view)).await?.body;
     if let Some(why) = subject.why_no_fields() {

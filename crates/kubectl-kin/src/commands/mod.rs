@@ -60,10 +60,14 @@ impl Command {
             Self::Watch(_) => beside("kin watch follows the cluster or a recording alone")
                 .and_then(|()| globals.refuse(&[Flags::Complete], "kin watch tells only what it sees happen")),
             Self::Snapshot(_) => beside("a snapshot holds one cluster, so give it when you read the file"),
-            Self::Diff(args) => beside("kin diff compares the objects alone").and_then(|()| args.check_globals(globals)),
+            Self::Diff(args) => {
+                beside("kin diff compares the objects alone").and_then(|()| args.check_globals(globals))
+            }
             Self::Lint(args) if args.paths.is_empty() => beside("kin lint checks CRDs alone"),
             Self::Lint(_) => globals.refuse(Flags::ALL, "given paths, kin lint reads nothing else"),
-            Self::Schema(_) | Self::Completion(_) | Self::Man(_) => globals.refuse(Flags::ALL, "this command reads nothing"),
+            Self::Schema(_) | Self::Completion(_) | Self::Man(_) => {
+                globals.refuse(Flags::ALL, "this command reads nothing")
+            }
         }?;
         globals.check_combination(matches!(self, Self::Plan(_)))
     }

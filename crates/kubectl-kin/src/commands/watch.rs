@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use kin_core::{Change, Extractor, Family, GapReason, Graph, Inquiry, Subject, SubjectState, Subjects, View, look_around};
+use kin_core::{
+    Change, Extractor, Family, GapReason, Graph, Inquiry, Subject, SubjectState, Subjects, View, look_around,
+};
 use kin_source::{Bodies, Changes, Resident};
 
 use crate::args::{Globals, SavingArgs, SubjectArgs};

@@ -30,7 +30,9 @@ impl Lines {
         for change in changes {
             self.pending += &match (self.format, change.time) {
                 (Format::Json, _) => serde_json::to_string(change).expect("a change is plain data"),
-                (_, Some(time)) => paint(FAINT, &format!("{time:.0}")) + "  " + &line(change, catalog, names, &self.home),
+                (_, Some(time)) => {
+                    paint(FAINT, &format!("{time:.0}")) + "  " + &line(change, catalog, names, &self.home)
+                }
                 (_, None) => line(change, catalog, names, &self.home),
             };
             self.pending.push('\n');
