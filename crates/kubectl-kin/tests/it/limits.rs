@@ -61,8 +61,9 @@ fn endless_kinds_are_refused() {
 #[test]
 #[ignore = "reads large input"]
 fn a_gzip_bomb_is_refused() {
-    let mebibyte = gzip(&vec![b' '; 1 << 20]);
-    assert_refused([gzip(b"[\"a\","), mebibyte.repeat(10_000)].concat(), "limit of 400 times");
+    // In many objects, or the limit on the size of one would trip at the same time.
+    let object = format!(r#"{{{HEAD},"metadata":{{"name":"c"}}{}}}"#, " ".repeat(1 << 20));
+    assert_refused(gzip(object.as_bytes()).repeat(10_000), "limit of 400 times");
 }
 
 #[test]
@@ -76,7 +77,8 @@ fn an_endless_object_is_refused() {
 fn a_chain_100_000_deep_is_answered() {
     let dump = family(100_000, |at| at - 1);
     for args in ["tree cm/c0", "tree cm/c99999 --up", "tree -A"] {
-        assert_eq!(capped(1024, args, &dump).stdout.matches("ConfigMap/").count(), 100_000, "{args}");
+        let tree = capped(1024, args, &dump).stdout;
+        assert_eq!(tree.lines().filter(|row| row.starts_with("n ")).count(), 100_000, "{args}");
     }
     let chain = capped(1024, "show cm/c99999 -o json", &dump).json()["items"][0]["chain"].take();
     assert_eq!((chain["objects"].as_array().unwrap().len(), chain["end"].as_str()), (100_000, Some("top")));
