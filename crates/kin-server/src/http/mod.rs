@@ -163,11 +163,7 @@ async fn converse(socket: impl AsyncRead + AsyncWrite + Unpin, app: Arc<App>) {
         async move {
             progress.notify_one();
             let response = app.respond(request.into_parts().0).await;
-            let noting = move |frame| {
-                progress.notify_one();
-                frame
-            };
-            Ok::<_, Infallible>(response.map(|body| body.map_frame(noting)))
+            Ok::<_, Infallible>(response.map(|body| body.inspect_frame(move |_| progress.notify_one())))
         }
     });
     let mut builder = http1::Builder::new();

@@ -143,6 +143,12 @@ fn the_openapi_document_is_whole_and_true() {
 }
 
 #[test]
+fn an_answer_states_its_length() {
+    let response = Served::example().get("/api/v1/overview");
+    assert!(response.head.contains(&format!("content-length: {}", response.body.len())), "{}", response.head);
+}
+
+#[test]
 fn metrics_count_requests_by_route() {
     let server = Served::example();
     for path in ["/api/v1/overview", "/api/v1/overview", "/made-up"] {
