@@ -20,9 +20,10 @@ fn main() {
     for (name, shape) in SHAPES {
         let [small, large] = SIZES.map(|size| {
             std::fs::write(&dump, Value::from(shape(size)).to_string()).expect("the dump can be written");
-            cost(kin("audit --complete -o json --from").arg(&dump), 3)
+            // Time only: a child's peak memory counts that of this process, which has held the whole dump.
+            cost(kin("audit --complete -o json --from").arg(&dump), 3).time.as_secs_f64()
         });
-        println!("{name:12} {small}   {large}   {}", large.growth_from(small));
+        println!("{name:12} {small:7.3} s   {large:7.3} s   ×{:.1}", large / small);
     }
 }
 
