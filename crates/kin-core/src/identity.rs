@@ -1,6 +1,7 @@
 //! How objects are named: by coordinates, and by UID.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -24,7 +25,7 @@ impl GroupKind {
     }
 
     pub(crate) const fn known(group: &'static str, kind: &'static str) -> Self {
-        Self { group: Str::new_static(group), kind: Str::new_static(kind) }
+        Self { group: constant(group), kind: constant(kind) }
     }
 
     pub fn from_api_version(api_version: &str, kind: impl Into<Str>) -> Self {
@@ -49,13 +50,19 @@ impl fmt::Display for GroupKind {
     }
 }
 
+/// Inline if it fits, as in an object: two inline strings compare without a call, and rules test kinds all the time.
+const fn constant(text: &'static str) -> Str {
+    const INLINE_BYTES: usize = 23;
+    if text.len() <= INLINE_BYTES { Str::new_inline(text) } else { Str::new_static(text) }
+}
+
 /// The group and the version.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
     api_version.split_once('/').unwrap_or(("", api_version))
 }
 
 /// An object's coordinates. They sort by group, kind, namespace and name.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "WrittenRef", from = "WrittenRef")]
 pub struct Ref {
     pub kind: GroupKind,
@@ -75,6 +82,20 @@ impl Ref {
         let mut parts = self.name.strip_prefix("urn:pulumi:")?.splitn(4, "::").skip(2);
         let (types, name) = (parts.next()?, parts.next()?);
         Some((types.rsplit('$').next()?, name)).filter(|_| self.is(&kinds::PULUMI_RESOURCE))
+    }
+}
+
+impl Ord for Ref {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Most comparisons of a sort are within one place, and to test for equality is much cheaper than to order.
+        let places = [self, other].map(|id| (&id.kind, &id.namespace));
+        if places[0] == places[1] { self.name.cmp(&other.name) } else { places[0].cmp(&places[1]) }
+    }
+}
+
+impl PartialOrd for Ref {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

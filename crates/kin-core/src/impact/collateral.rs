@@ -27,7 +27,8 @@ fn other_managers_members(view: &View<'_>, going: &[&Effect]) {
         found.retain(|found| found.listed || found.list != Some(MembershipState::Recorded));
         found.into_iter().filter_map(|found| found.object.map(|manager| (manager, found.release)))
     };
-    let mut expected: HashSet<Ref> = going.iter().map(|effect| effect.object.clone()).collect();
+    let is_going = |id: &Ref| going.binary_search_by(|effect| effect.object.cmp(id)).is_ok();
+    let mut expected: HashSet<Ref> = HashSet::new();
     for subject in going.iter().filter(|effect| effect.mechanism == MechanismKind::Subject) {
         expected.extend(managers(subject).map(|(manager, _)| manager));
     }
@@ -38,9 +39,11 @@ fn other_managers_members(view: &View<'_>, going: &[&Effect]) {
         expected.extend(view.member_list(&installer.record).and_then(|list| list.release.clone()));
     }
     let mut victims: BTreeMap<Ref, Vec<&Ref>> = BTreeMap::new();
+    let is_expected = |id: &Ref| is_going(id) || expected.contains(id);
     for effect in going {
-        let is_expected = |release: &Option<Ref>| release.as_ref().is_some_and(|release| expected.contains(release));
-        for (manager, _) in managers(effect).filter(|(id, release)| !expected.contains(id) && !is_expected(release)) {
+        for (manager, _) in
+            managers(effect).filter(|(id, release)| !is_expected(id) && !release.iter().any(is_expected))
+        {
             victims.entry(manager).or_default().push(&effect.object);
         }
     }

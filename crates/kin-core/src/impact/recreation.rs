@@ -9,7 +9,7 @@ use crate::{Ref, kinds};
 
 /// An object comes back if its recreator stays or comes back too, and so do its Namespace and its CRD.
 pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &HashSet<Ref>) {
-    for effect in effects.iter_mut().filter(|effect| effect.fate.may_go() && effect.fate != Fate::Stuck) {
+    for effect in effects.iter_mut().filter(|effect| may_return(effect)) {
         effect.recreated_by = returning.get(&effect.object).cloned();
         effect.replaced = effect.recreated_by.is_some();
     }
@@ -19,11 +19,11 @@ pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &Ha
         .filter(|(_, effect)| effect.fate.may_go())
         .map(|(at, effect)| (effect.object.clone(), at))
         .collect();
-    let recreators: Vec<Vec<Recreator>> = effects.iter().map(|effect| recreators_of(context, effect)).collect();
+    let mut recreators: HashMap<usize, Vec<Recreator>> = HashMap::new();
     let has_containers = going.keys().any(|id| id.is(&kinds::NAMESPACE) || id.is(&kinds::DEFINITION));
     // Each effect is tried once, and again whenever something that it lacked turns out to come back.
     let mut waiting: HashMap<usize, Vec<usize>> = HashMap::new();
-    let mut queue: Vec<usize> = (0..effects.len()).rev().filter(|&at| !recreators[at].is_empty()).collect();
+    let mut queue: Vec<usize> = (0..effects.len()).rev().filter(|&at| may_return(&effects[at])).collect();
     while let Some(at) = queue.pop() {
         if effects[at].recreated_by.is_some() {
             continue;
@@ -35,7 +35,7 @@ pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &Ha
             continue;
         }
         let mut found = None;
-        for recreator in &recreators[at] {
+        for recreator in recreators.entry(at).or_insert_with(|| recreators_of(context, &effects[at])) {
             match going.get(&recreator.by).map(|&other| (other, &effects[other])) {
                 // What is deferred is still at work for now, but that is no comfort for what is deferred with it.
                 Some((_, by)) if by.fate == Fate::Deferred && effects[at].fate != Fate::Deferred => {
@@ -61,10 +61,11 @@ pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &Ha
     effects.iter_mut().filter(|effect| effect.replaced).for_each(|effect| effect.recreated_by = None);
 }
 
+fn may_return(effect: &Effect) -> bool {
+    effect.fate.may_go() && effect.fate != Fate::Stuck
+}
+
 fn recreators_of(context: &Context<'_>, effect: &Effect) -> Vec<Recreator> {
-    if !effect.fate.may_go() || effect.fate == Fate::Stuck {
-        return Vec::new();
-    }
     MECHANISMS.iter().filter_map(|mechanism| mechanism.recreator(context, &effect.record)).collect()
 }
 

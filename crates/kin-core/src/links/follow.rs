@@ -92,8 +92,8 @@ impl<'v> Follower<'v> {
             if !self.indexed.insert(place.clone()) {
                 continue;
             }
-            for user in self.view.list(&place.kind, &place.namespace) {
-                if !(self.is_candidate)(&user) || !self.seen_users.insert(user.id.clone()) {
+            for user in self.view.list_where(&place.kind, &place.namespace, self.is_candidate) {
+                if !self.seen_users.insert(user.id.clone()) {
                     continue;
                 }
                 for link in self.uses(&user) {

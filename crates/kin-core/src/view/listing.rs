@@ -40,12 +40,23 @@ impl View<'_> {
     /// The objects of a kind in a namespace, or in all when it is empty, sorted.
     /// A kind that the cluster does not serve has none.
     pub fn list(&self, kind: &GroupKind, namespace: &str) -> Vec<Arc<Object>> {
-        if let Some(stand_ins) = self.stand_ins(kind, namespace) {
+        self.list_where(kind, namespace, |_| true)
+    }
+
+    pub(crate) fn list_where(
+        &self,
+        kind: &GroupKind,
+        namespace: &str,
+        is_wanted: impl Fn(&Object) -> bool,
+    ) -> Vec<Arc<Object>> {
+        if let Some(mut stand_ins) = self.stand_ins(kind, namespace) {
+            stand_ins.retain(|object| is_wanted(object));
             return stand_ins;
         }
         self.cover(kind, namespace);
         let Ok(info) = self.watchable(kind, namespace) else { return Vec::new() };
-        self.visible(self.graph.objects(kind, if info.namespaced { namespace } else { "" }))
+        let objects = self.graph.objects(kind, if info.namespaced { namespace } else { "" });
+        self.visible(objects.filter(|object| is_wanted(object)))
     }
 
     /// Makes sure that a place has been read, and notes what could not be.
