@@ -1,6 +1,6 @@
 apiVersion: v2
 name: kin
-description: A page and an API that say who owns a Kubernetes object, and what goes with it if it is deleted
+description: A page and an API that trace the ownership of Kubernetes objects and preview deletions
 type: application
 version: 0.1.0
 appVersion: 0.1.0

@@ -17,7 +17,7 @@ pub struct Answer<T> {
     pub source: Origin,
     /// The namespaces searched, or null for all.
     pub scope: Option<Vec<Str>>,
-    /// What the caller may read, but kin could not.
+    /// Where reading failed for a reason other than the rights of the caller.
     pub gaps: Vec<Gap>,
     /// The caller cannot list every kind everywhere.
     pub narrowed: bool,

@@ -31,7 +31,7 @@ pub struct Item {
     /// For a Pulumi or Terraform resource.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource: Option<Resource>,
-    /// For a resource: its parent, or every candidate when the source cannot tell.
+    /// Only for a resource. It has several where a table of URNs leaves its parent open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parents: Option<Vec<Ref>>,
     /// The resources that have it as one of several candidates for their parent.
@@ -44,7 +44,7 @@ pub struct Item {
 pub struct Ownership {
     /// In the object's own order.
     pub references: Vec<Reference>,
-    /// The index of the controller reference, else of the only one.
+    /// Which of `references` is the owner: the controller, or one that stands alone.
     pub(crate) owner: Option<usize>,
     pub chain: Chain,
     pub children: Vec<Child>,

@@ -16,7 +16,7 @@ use tokio::runtime::Builder;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Who owns a Kubernetes object, what it owns, which tool manages it, and what goes with it if you delete it.
+/// See what a deletion would take before you run it, and trace the owners and managers of any Kubernetes object.
 ///
 /// kin only reads, and always says what it could not see.
 #[derive(Parser)]

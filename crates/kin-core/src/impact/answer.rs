@@ -57,13 +57,13 @@ words!(Fate {
     Stuck = "stuck",
     /// Untouched at first, and goes once a foreign finalizer is released.
     Deferred = "deferred",
-    /// A gap, a withheld co-owner or a race decides.
+    /// It depends on timing, or on something that was not seen.
     Possible = "possible",
     /// The delete is rejected.
     Refused = "refused",
-    /// Stays, released by policy.
+    /// It loses its reference to the owner, and stays.
     Orphaned = "orphaned",
-    /// Stays, saved by another owner, a bad reference or an opt-out.
+    /// Something protects it, which the reason names.
     Kept = "kept",
 });
 

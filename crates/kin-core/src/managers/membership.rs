@@ -15,7 +15,7 @@ words!(MembershipState {
     Recorded = "recorded",
     /// The list applies to another cluster.
     Remote = "remote",
-    /// The list was never written, has a malformed entry, or has no destination.
+    /// kin cannot trust it: it is missing, partly invalid, or does not say which cluster it is for.
     Unreadable = "unreadable",
 });
 

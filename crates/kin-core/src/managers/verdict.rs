@@ -11,7 +11,7 @@ use crate::words::words;
 use crate::{GroupKind, Object, Ref, ReferenceState, Str, View, kinds};
 
 words!(VerdictState {
-    /// One list names the object, and its marks name that manager.
+    /// The list and the marks point to the same manager.
     Agree = "agree",
     /// One list names it, and its marks name no manager.
     Listed = "listed",

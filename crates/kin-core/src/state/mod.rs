@@ -23,7 +23,7 @@ pub trait Stacks: Send + Sync {
     /// What a URN, an address or a name means, or the candidates if it is ambiguous.
     fn named(&self, typed: &str) -> Result<Vec<Ref>, Vec<Ref>>;
 
-    /// The parent, or every candidate when the source cannot tell.
+    /// Several where a table of URNs leaves the parent open.
     fn parents(&self, id: &Ref) -> Vec<Ref>;
 
     /// The resources that have it among their parents, each with whether it is the only one.

@@ -16,7 +16,7 @@ words!(ReferenceState {
     Gone = "gone",
     /// An object with another UID is there.
     Replaced = "replaced",
-    /// It is malformed, or a cluster-scoped object names a namespaced kind.
+    /// A part of it is invalid, or the owner needs a namespace and the dependent has none.
     Unresolvable = "unresolvable",
     /// The kind or version is not served, or could not be read.
     Unknown = "unknown",

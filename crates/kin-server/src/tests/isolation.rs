@@ -1,4 +1,4 @@
-//! Two clusters that differ only in what a caller may not read give that caller the same answers.
+//! Changes what is hidden from a caller, and checks that nothing they are told changes with it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

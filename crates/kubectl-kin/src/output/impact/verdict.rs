@@ -1,4 +1,4 @@
-//! What a reader must know first: how many go, what is lost for good, what breaks, and what could not be seen.
+//! The summary above the tree, for a reader who goes no further.
 
 use std::collections::BTreeMap;
 
