@@ -59,6 +59,6 @@ pub use show::{Chain, ChainEnd, Child, Item, Ownership, Show, show};
 pub use state::{Destruction, Resource, Role, Stacks, Target};
 pub use subject::{Scope, Subject, SubjectError, SubjectState, Subjects};
 pub use surroundings::look_around;
-pub use tree::{Link, Node, NodeState, Tree, TreeOptions, tree};
+pub use tree::{KindFilter, Link, Node, NodeState, Tree, TreeOptions, tree};
 pub use view::{Blind, Fetched, Inquiry, Lookup, Need, Reference, ReferenceState, Right, View};
 pub use why::{Blocker, LastResort, Obstacle, Why, why};

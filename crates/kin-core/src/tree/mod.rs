@@ -1,6 +1,7 @@
 //! Ownership, membership and use below or above some objects, as rows in pre-order.
 
 mod edges;
+mod filter;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use crate::links::Follower;
 use crate::words::words;
 use crate::{Health, Links, Object, Ref, Str, Subject, Verdict, View};
 use edges::Edges;
+pub use filter::KindFilter;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -24,6 +26,7 @@ pub struct TreeOptions {
     pub forest: bool,
     pub max_depth: Option<usize>,
     pub links: Arc<Links>,
+    pub filter: KindFilter,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -104,7 +107,10 @@ pub fn tree(view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> T
     }
     // A forest is walked to the bottom, or what lies below the cut would start trees of its own.
     walk.nodes.retain(|node| options.max_depth.is_none_or(|max| node.depth <= max));
-    Tree { nodes: walk.nodes, unresolved: subjects.into_iter().filter(|subject| subject.record.is_none()).collect() }
+    let unresolved = subjects.into_iter().filter(|subject| subject.record.is_none()).collect();
+    let mut tree = Tree { nodes: walk.nodes, unresolved };
+    options.filter.apply(view, &mut tree, !options.forest);
+    tree
 }
 
 #[derive(Default)]
@@ -144,7 +150,7 @@ impl Walk {
 
 impl Tree {
     /// Hides rows. What is below a hidden row moves up to its nearest shown ancestor.
-    pub fn retain(&mut self, shown: impl Fn(&Node) -> bool, keep_roots: bool) {
+    fn retain(&mut self, shown: impl Fn(&Node) -> bool, keep_roots: bool) {
         // For each depth of the original path, how many of the rows down to it are shown.
         let mut shown_above: Vec<usize> = Vec::new();
         self.nodes.retain_mut(|node| {

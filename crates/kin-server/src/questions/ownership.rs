@@ -48,6 +48,12 @@ pub(super) struct Tree {
     depth: usize,
     /// Take `ready` and `reason` from the first of these conditions that an object has.
     condition_types: Vec<String>,
+    /// Show only these API groups; takes globs, `core`, and `!` to exclude.
+    api_groups: Vec<String>,
+    /// Show only these kinds; takes globs, and `!` to exclude.
+    resources: Vec<String>,
+    /// Hide these kinds.
+    exclude_types: Vec<String>,
 }
 
 impl Question for Tree {
@@ -61,7 +67,11 @@ impl Question for Tree {
         options.forest = subjects.is_everything();
         options.max_depth = (self.depth > 0).then_some(self.depth);
         options.links = asker.backend.links.clone();
-        let conditions: Vec<_> = self.condition_types.iter().flat_map(|list| list.split(',')).map(Into::into).collect();
+        let items = |lists: &[String]| lists.iter().flat_map(|list| list.split(',')).map(Into::into).collect();
+        options.filter.groups = items(&self.api_groups);
+        options.filter.kinds = items(&self.resources);
+        options.filter.hidden_kinds = items(&self.exclude_types);
+        let conditions: Vec<String> = items(&self.condition_types);
         asker
             .ask(|view| {
                 let mut tree = kin_core::tree(view, subjects.find(view)?, &options);

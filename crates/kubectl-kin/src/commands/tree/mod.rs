@@ -1,8 +1,7 @@
 mod watch;
 
 use anyhow::Result;
-use kin_core::{Catalog, GroupKind, Subject, Subjects, Tree, TreeOptions, View, Warning};
-use wildmatch::WildMatch;
+use kin_core::{Subject, Subjects, Tree, TreeOptions, View};
 
 use crate::args::{Globals, LinkArgs, SubjectArgs};
 use crate::exit::Outcome;
@@ -84,6 +83,9 @@ impl TreeArgs {
         (options.up, options.uses, options.used_by) = (self.up, self.uses, self.used_by);
         options.forest = subjects.is_everything();
         options.max_depth = self.depth.filter(|&depth| depth > 0);
+        options.filter.groups.clone_from(&self.api_groups);
+        options.filter.kinds.clone_from(&self.resources);
+        options.filter.hidden_kinds.clone_from(&self.exclude_types);
         if self.uses || self.used_by {
             options.links = self.links.load()?;
         } else if self.links.is_given() {
@@ -94,13 +96,6 @@ impl TreeArgs {
 
     fn draw(&self, view: &View<'_>, subjects: Vec<Subject>, options: &TreeOptions) -> (Tree, Vec<Row>) {
         let mut tree = kin_core::tree(view, subjects, options);
-        tree.retain(|node| self.shows(view.catalog(), &node.object.kind), !options.forest);
-        // A slip here would hide every row, and make the subject look childless.
-        for glob in self.resources.iter().filter(|glob| !glob.starts_with('!')) {
-            if !view.catalog().iter().any(|info| fits_kind(glob, view.catalog(), &info.kind)) {
-                view.warn(Warning::new("unmatched_filter", format!("no kind matches the filter {glob:?}")));
-            }
-        }
         // Health that is known already decides what may be folded. The rest is fetched only for the rows shown.
         let known =
             tree.nodes.iter_mut().filter(|node| node.record.as_ref().is_some_and(|record| record.facts.is_some()));
@@ -114,26 +109,4 @@ impl TreeArgs {
         }
         (tree, rows)
     }
-
-    fn shows(&self, catalog: &Catalog, kind: &GroupKind) -> bool {
-        let is_group =
-            |glob: &str| WildMatch::new(glob).matches(&kind.group) || (glob == "core" && kind.group.is_empty());
-        let is_kind = |glob: &str| fits_kind(glob, catalog, kind);
-        passes(&self.api_groups, is_group)
-            && passes(&self.resources, is_kind)
-            && !self.exclude_types.iter().any(|glob| is_kind(glob))
-    }
-}
-
-fn fits_kind(glob: &str, catalog: &Catalog, kind: &GroupKind) -> bool {
-    let glob = WildMatch::new_case_insensitive(glob);
-    let names = catalog.get(kind).into_iter().flat_map(|info| info.short_names.iter().chain([&info.plural]));
-    names.chain([&kind.kind]).any(|name| glob.matches(name) || glob.matches(&format!("{name}.{}", kind.group)))
-}
-
-/// No `!` pattern matches, and one of the others does if there are any.
-fn passes(patterns: &[String], matches: impl Fn(&str) -> bool) -> bool {
-    let mut wanted = patterns.iter().filter(|pattern| !pattern.starts_with('!')).peekable();
-    !patterns.iter().filter_map(|pattern| pattern.strip_prefix('!')).any(&matches)
-        && (wanted.peek().is_none() || wanted.any(|pattern| matches(pattern)))
 }
