@@ -108,6 +108,9 @@ pub fn audit(view: &View<'_>, links: &Links, scope: &Scope, now: Timestamp) -> A
     // A caller who may not read the Namespace itself can still audit all that is in it.
     let own = (!namespace.is_empty()).then(|| view.apart(|| view.subject(&kinds::NAMESPACE.at("", namespace))).0);
     let has_no_namespace = objects.is_empty() && matches!(own, Some(Lookup::Absent));
+    if has_no_namespace {
+        crate::subject::check_namespace(view, namespace);
+    }
     objects.extend(own.and_then(Lookup::found));
 
     let mut report = Report::default();

@@ -20,7 +20,7 @@ pub(super) fn suggest(view: &View<'_>, subject: &Subject) {
 }
 
 /// The API server lists a namespace that does not exist as an empty one, so a slip would pass for "nothing there".
-pub(super) fn check_namespace(view: &View<'_>, namespace: &str) {
+pub(crate) fn check_namespace(view: &View<'_>, namespace: &str) {
     if namespace.is_empty() || view.is_waiting() {
         return;
     }

@@ -11,6 +11,7 @@ use crate::state::{self, Stacks};
 use crate::view::Area;
 use crate::{GroupKind, KindInfo, Object, Ref, Selector, Str, View, Warning, kinds};
 pub use found::{Subject, SubjectState};
+pub(crate) use hints::check_namespace;
 pub(crate) use matcher::Matcher;
 use namesakes::Namesakes;
 

@@ -9,12 +9,12 @@ use crate::session::{Session, Wants};
 
 /// Predict what a deletion takes, what is lost for good and what breaks; nothing is deleted
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  kin impact ns/shop\n  kin impact sts/postgres -n shop --cascade foreground\n  \
+#[command(after_help = "Examples:\n  kin impact ns/shop\n  kin impact sts/postgres -n shop --cascade=foreground\n  \
     kin impact -f old.yaml --fail-on data-loss,breaks -o markdown")]
 pub(crate) struct ImpactArgs {
     #[command(flatten)]
     subjects: SubjectArgs,
-    /// The propagation policy, as in kubectl delete
+    /// The propagation policy, as in kubectl delete, which takes it only with the = sign
     #[arg(long, value_name = "POLICY", default_value = "background", ignore_case = true)]
     #[arg(value_parser = one_of::<Cascade>(Cascade::WORDS))]
     cascade: Cascade,
@@ -62,6 +62,10 @@ pub(crate) async fn run(args: ImpactArgs, globals: &Globals) -> Result<Outcome> 
     let answer = session.ask(|view| Ok(kin_core::impact(view, subjects.find(view)?, &options))).await?;
     let names = session.names();
     output::impact::print(&answer, &names, args.output, args.all || args.output == Format::Wide)?;
-    let outcome = output::report_missing(&answer, answer.body.unresolved.iter());
+    let mut outcome = output::report_missing(&answer, answer.body.unresolved.iter());
+    // Or a mistyped namespace, in which nothing matches, would pass every gate.
+    if answer.warnings.iter().any(|warning| warning.code == "no_such_namespace") {
+        outcome = Outcome::NotPresent;
+    }
     Ok(GateArgs::report(&gates.check(&answer.body), outcome))
 }

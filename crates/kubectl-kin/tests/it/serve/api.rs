@@ -16,6 +16,8 @@ fn each_route_gives_the_json_of_its_command() {
         ("show?subject=bucket/uploads&all-namespaces", "show bucket/uploads -A"),
         ("tree?subject=deploy/web&uses=true&depth=1", "tree deploy/web --uses --depth 1"),
         ("tree?subject=pod/postgres-0&up&used-by", "tree pod/postgres-0 --up --used-by"),
+        ("tree?subject=deploy/web&resources=pods,rs&exclude-types=rs", "tree deploy/web --resources pods"),
+        ("tree?subject=deploy/web&api-groups=nope", "tree deploy/web --api-groups nope"),
         ("tree?namespace=shop", "tree -n shop"),
         ("impact?subject=ns/shop", "impact ns/shop"),
         ("impact?subject=sts/postgres&cascade=orphan", "impact sts/postgres --cascade orphan"),
@@ -146,6 +148,16 @@ fn the_openapi_document_is_whole_and_true() {
 fn an_answer_states_its_length() {
     let response = Served::example().get("/api/v1/overview");
     assert!(response.head.contains(&format!("content-length: {}", response.body.len())), "{}", response.head);
+}
+
+#[test]
+fn a_slip_that_leaves_an_empty_answer_is_warned_of() {
+    let server = Served::example();
+    for (route, code) in
+        [("audit?namespace=shpo", "no_such_namespace"), ("tree?subject=deploy/web&api-groups=app", "unmatched_filter")]
+    {
+        assert_eq!(server.get(&format!("/api/v1/{route}")).json()["warnings"][0]["code"], code, "{route}");
+    }
 }
 
 #[test]
