@@ -63,7 +63,7 @@
  * @property {boolean} [clusterLoss]
  * @property {string} [data]
  *
- * @typedef {{object: Ref, needs: Ref, how: string, critical?: boolean, partOf?: Ref}} Break
+ * @typedef {{object: Ref, needs: Ref, how: string, critical?: boolean, possible?: boolean, partOf?: Ref}} Break
  * @typedef {Envelope & {cascade: string, by: string, complete: boolean, effects: Effect[], breaks: Break[]}} Impact
  * @typedef {{object: Ref, finalizer?: string, since?: string, reason: string, nextStep: string}} Blocker
  * @typedef {{rule: string, severity: string, object: Ref, message: string, consequence: string, fix: string}} Finding

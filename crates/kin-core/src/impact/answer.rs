@@ -204,6 +204,9 @@ pub struct Break {
     /// The API server depends on it, so the harm reaches the whole cluster.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub critical: bool,
+    /// It may not happen: what it needs may stay or come back, or it may go itself.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub possible: bool,
     /// Its controller, when that breaks in the same way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part_of: Option<Ref>,

@@ -73,7 +73,7 @@ function description({ ref, how, state, health, effect, broken }) {
     health && [HEALTH_WORDS[health.status], readyCount(health), health.reason].filter(Boolean).join(", ");
   const fate = effect && `${effect.fate}: ${effect.reason}`;
   const comeback = effect?.recreatedBy && `comes back through ${fullName(effect.recreatedBy)}`;
-  const harm = broken && `breaks: it needs ${fullName(broken.needs)}`;
+  const harm = broken && `${broken.possible ? "may break" : "breaks"}: it needs ${fullName(broken.needs)}`;
   return [fullName(ref), how, state, condition, fate, comeback, harm].filter(Boolean).join("\n");
 }
 

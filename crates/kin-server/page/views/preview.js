@@ -117,7 +117,7 @@ function dangers({ effects, breaks, complete, warnings }, here) {
       callout(
         "fate-breaks",
         "broken",
-        `${brokenCount} would break`,
+        `${brokenCount} ${breaks.some(({ possible }) => possible) ? "could" : "would"} break`,
         rows(worstFirst, broken, 4),
         worstFirst.length < breaks.length && note("And what these control."),
       ),

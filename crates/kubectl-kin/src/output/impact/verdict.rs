@@ -53,8 +53,9 @@ impl Verdict {
             }
             sections.extend((!lines.is_empty()).then_some(Section { title, style, lines }));
         };
-        let breaks = |critical| {
-            let chosen = impact.breaks.iter().filter(|broken| broken.critical == critical && broken.part_of.is_none());
+        let breaks = |critical, possible| {
+            let tops = impact.breaks.iter().filter(|broken| broken.part_of.is_none());
+            let chosen = tops.filter(|broken| (broken.critical, broken.possible) == (critical, possible));
             chosen.map(|broken| break_line(broken, pen)).collect()
         };
         let warnings = answer.warnings.iter().filter(|warning| !is_hint(warning));
@@ -62,8 +63,10 @@ impl Verdict {
         add("WHOLE CLUSTER", BAD, clusters.map(|cluster| pen.name(&cluster.object)).collect());
         add("Lost for good", BAD, losses(impact, pen, true));
         add("May be lost", BAD, losses(impact, pen, false));
-        add("BREAKS THE CLUSTER", BAD, breaks(true));
-        add("Breaks", BAD, breaks(false));
+        add("BREAKS THE CLUSTER", BAD, breaks(true, false));
+        add("MAY BREAK THE CLUSTER", BAD, breaks(true, true));
+        add("Breaks", BAD, breaks(false, false));
+        add("May break", BAD, breaks(false, true));
         add("Refused", CAUTION, with_reasons(impact, pen, Fate::Refused));
         add("Never finishes", CAUTION, with_reasons(impact, pen, Fate::Stuck));
         add("Otherwise", CAUTION, impact.alternatives.iter().map(|other| alternative(other, impact, pen)).collect());

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::impact;
 use super::objects::{service, terminating, widget};
-use crate::support::{EXAMPLE, kin, label};
+use crate::support::{EXAMPLE, kin, kin_on, label};
 
 fn breaks(answer: &Value) -> Vec<String> {
     let line = |b: &Value| format!("{} {} {}", label(&b["object"]), b["how"].as_str().unwrap(), label(&b["needs"]));
@@ -35,6 +35,27 @@ fn a_service_breaks_only_when_all_its_pods_go() {
     let objects = [web("one"), web("two"), service("a", "web").with(json!({"spec": {"selector": {"app": "web"}}}))];
     assert!(breaks(&impact(&objects, "pod/one")).is_empty());
     assert_eq!(breaks(&impact(&objects, "pods -l app=web")), ["Service/web routes to Pod/one"]);
+}
+
+#[test]
+fn a_break_is_only_as_sure_as_the_fates_of_its_two_ends() {
+    // The dump is partial, so whatever has this owner too may stay.
+    let (root, unseen) = (config_map("a", "root"), widget("a", "unseen"));
+    let (settings, user) = (config_map("a", "settings").owned_by(&root), with_volume(pod("a", "user"), false));
+    for (settings, user, title) in [
+        (settings.clone(), user.clone(), "Breaks"),
+        (settings.clone().owned_by(&unseen), user.clone(), "May break"),
+        (settings, user.owned_by(&root).owned_by(&unseen), "May break"),
+    ] {
+        let text = kin_on(&[root.clone(), settings, user], "impact cm/root").stdout;
+        assert!(text.lines().any(|line| line.trim().starts_with(title) && line.contains("Pod/user")), "{text}");
+    }
+}
+
+#[test]
+fn a_mistyped_namespace_passes_no_gate() {
+    assert_eq!(kin(&format!("impact -l app=web -n shpo --fail-on breaks {EXAMPLE}")).status, 1);
+    assert_eq!(kin(&format!("impact -l app=none -n shop --fail-on breaks {EXAMPLE}")).status, 0);
 }
 
 #[test]
