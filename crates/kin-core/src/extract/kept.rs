@@ -9,6 +9,7 @@ use crate::{GroupKind, Str};
 
 pub(crate) const BACKOFF_LIMIT: &str = "spec.backoffLimit";
 pub(crate) const CLUSTER_IPS: &str = "spec.clusterIPs";
+pub(crate) const FAILED_PODS: &str = "status.failed";
 pub(crate) const NODE_NAME: &str = "spec.nodeName";
 pub(crate) const PAUSED: &str = "spec.paused";
 pub(crate) const PHASE: &str = "status.phase";
@@ -52,7 +53,7 @@ const BY_KIND: &[(&str, &str, &[&str])] = &[
     ("", "Service", &[CLUSTER_IPS]),
     ("apps", "Deployment", &[PAUSED]),
     ("apps", "ReplicaSet", &[REPLICAS]),
-    ("batch", "Job", &[BACKOFF_LIMIT]),
+    ("batch", "Job", &[BACKOFF_LIMIT, FAILED_PODS]),
     ("snapshot.storage.k8s.io", "VolumeSnapshot", &[SNAPSHOT_CONTENT]),
     ("apiextensions.k8s.io", "CustomResourceDefinition", &[CONVERSION_NAMESPACE, CONVERSION_SERVICE]),
 ];

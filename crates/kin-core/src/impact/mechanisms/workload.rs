@@ -1,8 +1,10 @@
 //! Controllers bring back what they control.
 
-use crate::extract::kept::{BACKOFF_LIMIT, NODE_NAME, PAUSED, PHASE, REPLICAS, REVISION_MARK};
+use crate::extract::kept::{BACKOFF_LIMIT, FAILED_PODS, NODE_NAME, PAUSED, PHASE, REPLICAS, REVISION_MARK};
 use crate::impact::mechanism::{Context, Mechanism, Recreator};
-use crate::{Catalog, Object};
+use crate::{Catalog, Object, kinds};
+
+const DEFAULT_BACKOFF_LIMIT: usize = 6;
 
 pub(super) struct Workloads;
 
@@ -23,8 +25,7 @@ fn recreates(context: &Context<'_>, controller: &Object, object: &Object) -> boo
         ("StatefulSet", "Pod") => object.deleted.is_none(),
         // A DaemonSet has nowhere to put a Pod whose Node goes.
         ("DaemonSet", "Pod") => !runs_on_subject(context, object),
-        // A deleted Pod counts as a failure.
-        ("Job", "Pod") => !has_finished(context, object) && !has_value(context, controller, BACKOFF_LIMIT, "0"),
+        ("Job", "Pod") => !has_finished(context, object) && has_retries_left(context, controller),
         ("Deployment", "ReplicaSet") => {
             is_current(context, controller, object) && !has_value(context, controller, PAUSED, "true")
         }
@@ -35,13 +36,26 @@ fn recreates(context: &Context<'_>, controller: &Object, object: &Object) -> boo
     }
 }
 
+/// Each running Pod that is deleted counts as a failure, and one too many ends the Job.
+fn has_retries_left(context: &Context<'_>, job: &Object) -> bool {
+    let job_of_failing = |pod: &Object| {
+        let job = pod.controller().filter(|owner| owner.kind == job.id.kind.kind);
+        let fails = || (context.is_subject(&pod.id) || runs_on_subject(context, pod)) && !has_finished(context, pod);
+        job.filter(|_| fails()).map(|job| job.name.clone()).into_iter().collect()
+    };
+    let failing = context.grouped(&kinds::POD, &job.id.namespace, "failing, by Job", job_of_failing);
+    let count = |path| context.value(job, path).and_then(|value| value.parse::<usize>().ok());
+    let failures = count(FAILED_PODS).unwrap_or(0).saturating_add(failing.get(&job.id.name).map_or(1, Vec::len));
+    failures <= count(BACKOFF_LIMIT).unwrap_or(DEFAULT_BACKOFF_LIMIT)
+}
+
 fn has_value(context: &Context<'_>, object: &Object, path: &str, wanted: &str) -> bool {
     context.value(object, path).is_some_and(|value| value == wanted)
 }
 
 fn runs_on_subject(context: &Context<'_>, pod: &Object) -> bool {
     let node = context.value(pod, NODE_NAME);
-    node.is_some_and(|node| context.is_subject(&crate::kinds::NODE.at("", node)))
+    node.is_some_and(|node| context.is_subject(&kinds::NODE.at("", node)))
 }
 
 /// An old revision is only history.

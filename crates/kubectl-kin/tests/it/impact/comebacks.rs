@@ -30,6 +30,16 @@ fn a_job_without_retries_fails_when_its_pod_is_deleted() {
 }
 
 #[test]
+fn every_deleted_pod_of_a_job_uses_up_a_retry() {
+    for (failed, deleted, comes_back) in [(0, "pod/a", true), (0, "pod/a pod/b", false), (1, "pod/a", false)] {
+        let job = object("batch/v1", "Job", "a", "twice")
+            .with(json!({"spec": {"backoffLimit": 1}, "status": {"failed": failed}}));
+        let answer = impact(&[pod("a", "a").controlled_by(&job), pod("a", "b").controlled_by(&job), job], deleted);
+        assert_eq!(effect(&answer, "Pod/a")["recreatedBy"].is_object(), comes_back, "{failed} {deleted}");
+    }
+}
+
+#[test]
 fn an_evicted_pod_has_been_replaced_already() {
     let evicted = pod("a", "p").with(json!({"status": {"phase": "Failed"}}));
     assert!(!returns(object("apps/v1", "ReplicaSet", "a", "web-1"), evicted));
