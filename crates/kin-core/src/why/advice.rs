@@ -44,8 +44,8 @@ impl Adviser<'_> {
         if let Some(condition) = failing.filter(|_| !object.id.is(&kinds::NAMESPACE)) {
             reason += &format!("; its condition {} is False ({})", condition.name, condition.reason);
         }
-        let controller =
-            added_by.as_ref().map_or("its controller".into(), |name| format!("its controller (perhaps {name})"));
+        let program = added_by.as_ref().filter(|name| !name.starts_with("kubectl") && *name != "helm");
+        let controller = program.map_or("its controller".into(), |name| format!("its controller (perhaps {name})"));
         let next_step = format!("make sure that {controller} is running, reinstall it if need be, and read its log");
         let last_resort = self.release(object, finalizer);
         let blocker = self.blocker(object, Obstacle::Finalizer, reason, next_step);

@@ -70,7 +70,7 @@ impl Search<'_> {
         self.awaited_takes(&steps, &adviser, &mut findings);
         self.holds(&steps, &adviser, &mut findings);
         if object.id.is(&kinds::NAMESPACE) {
-            let reported = namespace::from_conditions(&adviser, !reach.is_whole() || findings.is_empty());
+            let reported = namespace::from_conditions(&adviser, &reach, findings.is_empty());
             findings.blockers.extend(reported);
         } else if object.id.is(&kinds::DEFINITION) && !reach.is_whole() {
             findings.blockers.extend(adviser.conversion_webhook(&object));

@@ -76,6 +76,18 @@ fn what_waits_behind_a_namespaces_pods_is_no_cause() {
     assert_eq!(causes(&why(&objects, "ns/a")), ["Pod/slow finalizer"]);
 }
 
+fn reporting(message: &str) -> Value {
+    let condition = json!({"type": "NamespaceDeletionContentFailure", "status": "True", "message": message});
+    terminating(namespace("a")).with(json!({"status": {"conditions": [condition]}}))
+}
+
+#[test]
+fn a_refusal_by_admission_is_a_cause() {
+    let message = "Failed to delete all resource types, 1 remaining: ValidatingAdmissionPolicy 'p' denied request: no";
+    let answer = why(&[reporting(message), config_map("a", "locked")], "ns/a");
+    assert_eq!(causes(&answer), ["ConfigMap/locked pending", "Namespace/a refused"]);
+}
+
 #[test]
 fn with_no_subject_everything_stuck_is_explained() {
     let held = |namespace| terminating(config_map(namespace, "held").with_finalizer(FOREIGN));
@@ -125,6 +137,7 @@ fn a_real_namespace_is_explained_and_the_command_frees_it() {
     until("the API is unavailable", || {
         causes(&ask(User::Admin)).contains(&"APIService/v1.metrics.example.io unavailable_api".into())
     });
+    assert_eq!(causes(&ask(User::Admin)).len(), 2, "the Namespace's conditions only repeat the Widget");
     api.delete(&dead, Propagation::Background);
 
     let command = blocker["lastResort"]["command"].as_str().unwrap().replace('\'', "");
