@@ -17,6 +17,8 @@ use super::ConnectError;
 pub struct Connection {
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
+    /// The namespace that was asked about, which is searched too by a user who cannot list namespaces.
+    pub namespace: Option<String>,
     pub impersonate: Option<String>,
     pub impersonate_groups: Vec<String>,
     /// For one request with its retries; zero waits for ever. Without it, only silence ends a request.
@@ -70,6 +72,7 @@ pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError
         None => Config::incluster().map_err(|_| ConnectError::NoKubeconfig)?,
     };
     known_namespaces.push(config.default_namespace.as_str().into());
+    known_namespaces.extend(connection.namespace.iter().filter(|name| !name.is_empty()).map(Str::from));
     origin.server = Some(without_credentials(&config.cluster_url));
     // As in kubectl: NO_PROXY does not override `proxy-url`, and HTTPS_PROXY does not apply to this machine.
     if own_proxy.is_some() || is_loopback(&config.cluster_url) {

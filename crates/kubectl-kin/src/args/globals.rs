@@ -150,6 +150,7 @@ impl Globals {
         let mut connection = Connection::default();
         connection.kubeconfig = self.kubeconfig.clone();
         connection.context = self.context.clone();
+        connection.namespace = self.namespace.clone();
         connection.impersonate = self.impersonate.clone();
         connection.impersonate_groups = self.impersonate_groups.clone();
         connection.request_timeout = self.request_timeout;

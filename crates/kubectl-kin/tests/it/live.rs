@@ -130,6 +130,8 @@ fn a_tenant_gets_all_of_their_part(cluster: &Cluster) {
     assert!(own["denied"].as_array().unwrap().contains(&json!({"group": "", "kind": "Secret"})));
     assert_eq!(own["items"][1]["references"][0]["state"], "withheld");
     assert_eq!(ask(cluster, User::Tenant, "show cm -A")["warnings"][0]["code"], "namespaces_unknown");
+    let named = ask(cluster, User::Tenant, "show cm -A -n b");
+    assert!(named["items"].as_array().unwrap().iter().any(|item| item["object"]["namespace"] == "b"), "{named}");
 
     cluster.grant_cluster_wide(User::Tenant, &[rule(&[""], &["namespaces"], READ)]);
     let wide = ask(cluster, User::Tenant, "show ns/root");
