@@ -89,6 +89,7 @@ fn urls_lose_their_credentials_only() {
         ("a https://token@example.io b redis://:pw@db:1", "a https://(masked)@example.io b redis://(masked)@db:1"),
         ("postgres://me:a/b@db/shop", "postgres://(masked)@db/shop"),
         ("https://example.io?a=1&Private_Token=x&b=2", "https://example.io?a=1&Private_Token=(masked)&b=2"),
+        ("https://example.io/?a=1#access_token=x", "https://example.io/?a=1#access_token=(masked)"),
         ("ssh://me:pw@example.io", "ssh://(masked)@example.io"),
     ] {
         assert_eq!(masked(text.into()), expected);

@@ -40,7 +40,7 @@ fn user_length(url: &str, is_ssh: bool, is_cut: bool) -> usize {
 }
 
 fn push_with_masked_query(masked: &mut String, url: &str) {
-    const SEPARATORS: [char; 3] = ['?', '&', ';'];
+    const SEPARATORS: [char; 4] = ['?', '&', ';', '#'];
     let is_credential = |name: &str| CREDENTIALS.iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
     for part in url.split_inclusive(SEPARATORS) {
         let parameter = part.trim_end_matches(SEPARATORS);
