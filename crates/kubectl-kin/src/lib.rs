@@ -10,7 +10,7 @@ mod signals;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
 use tokio::runtime::Builder;
 
 #[global_allocator]
@@ -27,13 +27,18 @@ struct Cli {
     #[command(flatten)]
     globals: args::Globals,
     /// When to use colour
-    #[arg(short, long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(short, long, global = true, value_name = "WHEN", default_value = "auto", help_heading = None)]
     color: ColorChoice,
+}
+
+/// The command line as it is shown to people.
+fn command() -> clap::Command {
+    commands::hide_refused_flags(Cli::command())
 }
 
 /// Runs kin with the arguments of the process.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     match cli.color {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),

@@ -2,7 +2,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 
 use crate::exit::Outcome;
 
@@ -16,7 +15,7 @@ pub(crate) struct ManArgs {
 
 pub(crate) fn run(args: &ManArgs) -> Result<Outcome> {
     fs::create_dir_all(&args.folder)
-        .and_then(|()| clap_mangen::generate_to(crate::Cli::command(), &args.folder))
+        .and_then(|()| clap_mangen::generate_to(crate::command(), &args.folder))
         .with_context(|| args.folder.display().to_string())?;
     Ok(Outcome::Answered)
 }

@@ -44,6 +44,20 @@ pub(crate) enum Command {
     Complete(completion::CompleteArgs),
 }
 
+/// Takes out of each command's help the global flags that [`Command::check_globals`] always refuses.
+pub(crate) fn hide_refused_flags(root: clap::Command) -> clap::Command {
+    let globals: Vec<_> = root.get_arguments().filter(|flag| flag.get_id() != "color").cloned().collect();
+    root.mut_subcommands(|command| {
+        let is_refused = |flag: &&clap::Arg| match (command.get_name(), flag.get_long().unwrap_or_default()) {
+            ("watch" | "snapshot" | "diff" | "lint", "state" | "stateful-types" | "hub" | "hub-destination") => true,
+            (name, flag) => matches!((name, flag), ("watch", "complete") | ("schema" | "completion" | "man", _)),
+        };
+        // clap does not hand a global flag down to a command that has one of that name.
+        let hidden: Vec<_> = globals.iter().filter(is_refused).map(|flag| flag.clone().hide(true)).collect();
+        command.args(hidden)
+    })
+}
+
 impl Command {
     /// It answers many callers at once, and so needs more than one thread.
     pub(crate) fn is_server(&self) -> bool {

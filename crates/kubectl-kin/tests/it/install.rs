@@ -145,3 +145,13 @@ fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
         _ => true,
     })
 }
+
+#[test]
+fn help_offers_only_the_global_flags_that_a_command_takes() {
+    for (command, takes_state) in [("show", true), ("plan", true), ("watch", false), ("diff", false), ("man", false)] {
+        assert_eq!(kin(&format!("{command} --help")).stdout.contains("--state <FILE>"), takes_state, "{command}");
+    }
+    for args in ["watch --state x", "--state x watch"] {
+        assert!(kin(args).stderr.contains("--state does not apply"), "{args}");
+    }
+}

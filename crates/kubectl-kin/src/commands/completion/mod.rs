@@ -7,7 +7,6 @@ mod line;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 use crate::exit::Outcome;
 use crate::output;
@@ -49,7 +48,7 @@ pub(crate) fn print_script(args: &CompletionArgs) -> Result<Outcome> {
 }
 
 pub(crate) async fn complete(args: &CompleteArgs) -> Result<Outcome> {
-    let mut root = crate::Cli::command();
+    let mut root = crate::command();
     root.build();
     let line = Line::read(&root, &args.words);
     let (mut words, directive) = candidates::find(&line).await;
