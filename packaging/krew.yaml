@@ -8,9 +8,9 @@ spec:
   homepage: "{repository}"
   shortDescription: Show who owns an object and what goes with it
   description: |
-    For any object, kin says who owns it, what it owns, which tool manages it,
-    and what goes with it if it is deleted or replaced. It only reads, and it
-    always says what it could not see.
+    See what a deletion would take before you run it. kin traces the owners,
+    children and manager of any object, and plays out its deletion. It only
+    reads, and every answer names its blind spots.
   platforms:
     - selector:
         matchLabels:

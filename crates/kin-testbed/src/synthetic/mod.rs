@@ -18,8 +18,8 @@ const KINDS_PER_GROUP: usize = 6;
 
 /// A cluster of like applications, with their Namespaces and CRDs.
 ///
-/// Application `i` is `app-<i>`, in Namespace `team-<i / applications_per_namespace>`. It has 20 objects, and its
-/// Deployment has 13 descendants: 2 ReplicaSets, 10 Pods and a custom resource.
+/// Application `i` is `app-<i>`, in Namespace `team-<i / applications_per_namespace>`. It has 20 objects, of which
+/// 14 form its Deployment's tree.
 #[derive(Clone, Copy, Debug)]
 pub struct Synthetic {
     pub applications: usize,
