@@ -54,7 +54,7 @@ pub struct Fields {
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 struct Field {
-    /// As the API server writes it: `.spec.containers[name="app"].image`.
+    /// In the form of the server's conflict messages: `.spec.containers[name="app"].image`.
     path: String,
     segments: Vec<Segment>,
     managers: Vec<FieldManager>,
