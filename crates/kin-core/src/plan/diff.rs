@@ -6,8 +6,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
+use super::zeroes;
 use crate::mask::{LAST_APPLIED, unmasked_copy};
 use crate::values::{is_zero, thousandths};
+use crate::{Catalog, GroupKind, split_api_version};
 
 /// The parts of `metadata` that the server writes.
 const SERVER_METADATA: &[&str] = &[
@@ -22,6 +24,9 @@ const SERVER_METADATA: &[&str] = &[
 ];
 /// The keys at or below which values are quantities, which the server respells.
 const QUANTITIES: &[&str] = &["capacity", "hard", "limits", "overhead", "requests", "sizeLimit"];
+/// What a manifest replaces whole if it has it, and in which the server fills in nothing but a port's protocol.
+const REPLACED_WHOLE: &[(&str, &[&str])] =
+    &[("NetworkPolicy", &["egress", "ingress", "podSelector"]), ("PodDisruptionBudget", &["selector"])];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Path {
@@ -36,6 +41,10 @@ impl Path {
     pub(super) fn is_under(&self, dotted: &str) -> bool {
         let mut keys = self.keys.iter();
         dotted.split('.').all(|wanted| keys.next().is_some_and(|key| key == wanted))
+    }
+
+    fn ends_with(&self, key: &str) -> bool {
+        self.keys.last().is_some_and(|last| last == key)
     }
 
     fn key(&self, key: &str) -> Self {
@@ -90,9 +99,22 @@ pub(super) fn merge_patch(after: &Value, before: &Value) -> Value {
 /// out counts only if the last `kubectl apply` set it.
 pub(super) fn of_manifest(manifest: &Value, live: &Value) -> Vec<Path> {
     let applied = unmasked_copy(live, LAST_APPLIED).and_then(Result::ok).unwrap_or_default();
-    let mut walk = Walk { lists_grow: live["kind"] == "Pod", ..Walk::default() };
-    walk.compare(&Path::default(), &comparable(manifest), &comparable(live), &comparable(&applied));
+    let (mut applied, builtin) = (comparable(&applied), builtin_kind(live));
+    let replaced = REPLACED_WHOLE.iter().filter(|(kind, _)| Some(*kind) == builtin).flat_map(|(_, keys)| *keys);
+    for key in replaced.filter(|key| !manifest["spec"][key].is_null()) {
+        if let spec @ (Value::Null | Value::Object(_)) = &mut applied["spec"] {
+            spec[key] = live["spec"][key].clone();
+        }
+    }
+    let mut walk = Walk { builtin, lists_grow: live["kind"] == "Pod", ..Walk::default() };
+    walk.compare(&Path::default(), &comparable(manifest), &comparable(live), &applied);
     walk.found
+}
+
+/// The object's kind, if Kubernetes itself defines it.
+pub(super) fn builtin_kind(object: &Value) -> Option<&str> {
+    let (group, _) = split_api_version(object["apiVersion"].as_str()?);
+    object["kind"].as_str().filter(|kind| Catalog::is_builtin(&GroupKind::new(group, *kind)))
 }
 
 /// The manifest as the server would store it, less what says nothing of a change.
@@ -117,11 +139,12 @@ fn fold_string_data(secret: &mut Value) {
     for (key, value) in plain {
         data.insert(key, BASE64_STANDARD.encode(value.as_str().unwrap_or_default()).into());
     }
-    secret["data"] = data.into();
+    secret["data"] = if data.is_empty() { Value::Null } else { data.into() };
 }
 
 #[derive(Default)]
-struct Walk {
+struct Walk<'a> {
+    builtin: Option<&'a str>,
     /// The new side leaves nothing out.
     is_whole: bool,
     /// Admission adds entries to lists, as it does a Pod's volumes and tolerations.
@@ -129,23 +152,41 @@ struct Walk {
     found: Vec<Path>,
 }
 
-impl Walk {
+impl Walk<'_> {
     fn compare(&mut self, path: &Path, new: &Value, old: &Value, applied: &Value) {
         match (new, old) {
             _ if new == old => {}
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
                 let keys: BTreeSet<_> =
                     [new, old].into_iter().filter_map(Value::as_object).flat_map(|o| o.keys()).collect();
+                let found = self.found.len();
                 for key in keys {
                     self.compare(&path.key(key), &new[key], &old[key], &applied[key]);
                 }
+                if self.found.len() == found && self.comes_or_goes(path, new, old, applied) {
+                    self.found.push(path.clone());
+                }
             }
             (Value::Array(new), Value::Array(old)) => self.compare_lists(path, new, old, applied),
-            (Value::Null, _) if !self.is_whole && is_zero(applied) => {}
-            (_, Value::Null) if !self.is_whole && is_zero(new) => {}
+            (Value::Null, _) if !self.is_whole && (applied.is_null() || self.is_as_absent(path, applied)) => {}
+            (Value::Null, _) if self.builtin.is_some() && path.ends_with("protocol") && old == "TCP" => {}
+            (_, Value::Null) if !self.is_whole && self.is_as_absent(path, new) => {}
             _ if is_same_quantity(path, new, old) => {}
             _ => self.found.push(path.clone()),
         }
+    }
+
+    /// A map in which nothing differs is on one side only, and that says something.
+    fn comes_or_goes(&self, path: &Path, new: &Value, old: &Value, applied: &Value) -> bool {
+        let is_one_sided = if new.is_null() { self.is_whole || applied == old } else { old.is_null() };
+        // What `comparable` takes out can leave an empty map behind.
+        is_one_sided
+            && !path.is_under("metadata")
+            && (self.is_whole || !zeroes::is_as_absent(self.builtin, path, &Value::Object(Default::default())))
+    }
+
+    fn is_as_absent(&self, path: &Path, value: &Value) -> bool {
+        is_zero(value) && zeroes::is_as_absent(self.builtin, path, value)
     }
 
     fn compare_lists(&mut self, path: &Path, new: &[Value], old: &[Value], applied: &Value) {

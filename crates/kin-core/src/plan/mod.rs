@@ -9,6 +9,7 @@ mod manifests;
 mod prune;
 mod refusal;
 mod trial;
+mod zeroes;
 
 use std::cmp::Reverse;
 

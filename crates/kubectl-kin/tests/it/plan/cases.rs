@@ -44,7 +44,7 @@ pub(super) fn widget_definition() -> Value {
 }
 
 pub(super) fn all() -> Vec<Case> {
-    [workloads(), storage(), others()].into_iter().flatten().collect()
+    [workloads(), storage(), zeroes(), others()].into_iter().flatten().collect()
 }
 
 fn workloads() -> Vec<Case> {
@@ -104,6 +104,35 @@ fn storage() -> Vec<Case> {
         case("source", &volume, json!({"spec": {"hostPath": {"path": "/b"}}}), "replace spec.hostPath.path"),
         case("parameters", &class, json!({"parameters": {"zone": null}}), "replace parameters"),
         case("provisioner", &class, json!({"provisioner": "example.io/b"}), "replace provisioner"),
+    ]
+}
+
+/// Empty and zero values, of which some say much and some nothing.
+fn zeroes() -> Vec<Case> {
+    let peer = |peer: Value| json!({"spec": {"ingress": [{"from": [peer], "ports": [{"port": 80}]}]}});
+    let policy =
+        |from| of("networking.k8s.io/v1", "NetworkPolicy", json!({"spec": {"podSelector": {}}})).with(peer(from));
+    let (pods, both) = (json!({"podSelector": {}}), json!({"podSelector": {}, "namespaceSelector": {}}));
+    let opened = "update spec.ingress[0].from[0].namespaceSelector";
+    let swapped = "update spec.ingress[0].from[0].namespaceSelector,spec.ingress[0].from[0].podSelector";
+    let budget = of("policy/v1", "PodDisruptionBudget", json!({"spec": {"minAvailable": 1}}));
+    let web = deployment(NAMESPACE, "web", 1);
+    let template = |spec: Value| json!({"spec": {"template": {"spec": spec}}});
+    let mut padded = template(json!({"securityContext": {}, "nodeSelector": {}, "hostNetwork": false, "containers": [
+        {"name": "app", "image": "registry.example.com/app:1", "resources": {"limits": {}}, "env": []},
+    ]}));
+    padded["spec"]["strategy"] = json!({});
+    padded["spec"]["template"]["metadata"] = json!({"annotations": {}});
+    let root = template(json!({"securityContext": {"runAsUser": 0}}));
+    vec![
+        case("same", &policy(both.clone()), json!({}), "unchanged"),
+        case("swapped", &policy(pods.clone()), peer(json!({"namespaceSelector": {}})), swapped),
+        case("opened", &policy(pods.clone()), peer(both.clone()), opened),
+        case("closed", &policy(both), peer(pods), opened),
+        case("all", &budget, json!({"spec": {"selector": {}}}), "update spec.selector"),
+        case("padded", &web, padded, "unchanged"),
+        case("root", &web, root, "update spec.template.spec.securityContext.runAsUser"),
+        case("blank", &config_map(NAMESPACE, ""), json!({"data": {"blank": ""}}), "update data.blank"),
     ]
 }
 
