@@ -191,7 +191,12 @@ impl Walk<'_> {
 
     fn compare_lists(&mut self, path: &Path, new: &[Value], old: &[Value], applied: &Value) {
         let applied = applied.as_array().map_or(&[][..], Vec::as_slice);
-        let by_name = |list| entries(list, has_names(new) && has_names(old));
+        let is_named = has_names(new) && has_names(old);
+        // Init containers run in order, and a variable can only refer to an earlier one.
+        if is_named && shared_names(new, old) != shared_names(old, new) {
+            self.found.push(path.clone());
+        }
+        let by_name = |list| entries(list, is_named);
         let (new, old, applied) = (by_name(new), by_name(old), by_name(applied));
         for (entry, value) in &new {
             match old.get(entry) {
@@ -208,6 +213,12 @@ impl Walk<'_> {
 fn has_names(list: &[Value]) -> bool {
     let names: BTreeSet<_> = list.iter().filter_map(|entry| entry["name"].as_str()).collect();
     names.len() == list.len()
+}
+
+/// The names that both lists have, in the order of the first.
+fn shared_names<'a>(list: &'a [Value], other: &[Value]) -> Vec<&'a str> {
+    let others: BTreeSet<_> = other.iter().filter_map(|entry| entry["name"].as_str()).collect();
+    list.iter().filter_map(|entry| entry["name"].as_str()).filter(|name| others.contains(name)).collect()
 }
 
 fn entries(list: &[Value], by_name: bool) -> BTreeMap<String, &Value> {

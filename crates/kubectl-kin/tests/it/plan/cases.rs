@@ -62,8 +62,14 @@ fn workloads() -> Vec<Case> {
     let job = of("batch/v1", "Job", json!({"spec": {"completions": 1, "template": template}}));
     let replicas = |count: i64| json!({"spec": {"replicas": count}});
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
+    let steps = |names: [&str; 2]| {
+        let steps = names.map(|name| json!({"name": name, "image": "step"}));
+        json!({"spec": {"template": {"spec": {"initContainers": steps}}}})
+    };
+    let staged = web.clone().with(steps(["a", "b"]));
     vec![
         case("same", &web, json!({}), "unchanged"),
+        case("order", &staged, steps(["b", "a"]), "update spec.template.spec.initContainers"),
         case("scaled", &web, replicas(2), "update spec.replicas"),
         case("selector", &web, reselect.clone(), "replace spec.selector"),
         case("selector", &daemon, reselect.clone(), "replace spec.selector"),
