@@ -6,6 +6,7 @@ mod drift;
 mod filter;
 mod ledger;
 mod lines;
+mod overlay;
 mod path;
 mod release;
 pub(crate) mod scaling;
@@ -29,6 +30,7 @@ use filter::Sieve;
 use ledger::Ledger;
 use lines::Listing;
 pub use lines::ManifestLine;
+pub(crate) use overlay::{Overlay, overlaid};
 use path::Segment;
 pub(crate) use release::{SetBy, without_dropped, writers};
 

@@ -5,8 +5,8 @@
 
 use serde_json::Value;
 
-use super::diff::comparable;
-use crate::fields::{SetBy, without_dropped, writers};
+use super::diff::{builtin_kind, comparable};
+use crate::fields::{Overlay, SetBy, overlaid, without_dropped, writers};
 use crate::mask::{LAST_APPLIED, unmasked_copy};
 use crate::{FieldManager, Str};
 
@@ -56,6 +56,16 @@ pub(super) struct History {
     /// The one to send with a dry run.
     pub(super) manager: Str,
     record: Record,
+    pub(super) side: Side,
+}
+
+/// Where the applier merges a manifest with the object, going by what it did before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Server,
+    Client,
+    /// It has done both, or neither.
+    Either,
 }
 
 enum Record {
@@ -98,7 +108,14 @@ impl History {
             (_, Some(tool)) if matches!(applier, Applier::Unstated) => Record::Rival(tool),
             _ => Record::Server,
         };
-        Self { manager, record }
+        let has_updated = has("Update") || writers.iter().any(|entry| entry.manager == KUBECTL_CLIENT_SIDE);
+        let side = match (&record, has("Apply")) {
+            (Record::Copy(_) | Record::Updates, false) => Side::Client,
+            (Record::Copy(_) | Record::Updates, true) if has_updated => Side::Either,
+            (_, true) => Side::Server,
+            (_, false) => Side::Either,
+        };
+        Self { manager, record, side }
     }
 
     /// Gives the manifest the marks that the applier would add again.
@@ -135,6 +152,27 @@ impl History {
                 without_held(object, &manifest, tool, None)
             }
         }
+    }
+
+    /// There is a record of what a client-side apply would remove.
+    pub(super) fn has_record(&self) -> bool {
+        !matches!(self.record, Record::Server | Record::Lost(_))
+    }
+
+    /// What a client-side apply makes of the object, before defaults.
+    pub(super) fn patched(&self, live: &Value, manifest: &Value) -> Overlay {
+        let rest = self.trimmed(live, manifest);
+        overlaid(rest.as_ref().unwrap_or(live), manifest, builtin_kind(live).is_some())
+    }
+
+    /// An `Update` entry holds defaults too, which the applier leaves in place. Those that can clash with an edit are a
+    /// StatefulSet's `rollingUpdate`, and whatever a custom resource has.
+    pub(super) fn may_keep_a_default(&self, live: &Value, manifest: &Value) -> bool {
+        let (old, new) = (&live["spec"]["updateStrategy"], &manifest["spec"]["updateStrategy"]);
+        let leaves_rolling = new["type"] == "OnDelete" && new.get("rollingUpdate").is_none();
+        matches!(self.record, Record::Updates)
+            && builtin_kind(live)
+                .is_none_or(|kind| kind == "StatefulSet" && leaves_rolling && old["rollingUpdate"]["partition"] == 0)
     }
 
     /// The object without what the server would remove in an apply. `None` when that is nothing.

@@ -51,10 +51,6 @@ impl Judge<'_> {
             (Verdict::Untried(why), _) => self.by_table(trial, &why),
             _ if is_redefined => self.by_table(trial, "the input changes the CustomResourceDefinition"),
             (Verdict::Refused(refusal), _) => unproven(trial, refusal),
-            (Verdict::BadMerge(refusal), Current::Found(live)) if trial.is_cured_by_removals(refusal) => {
-                let fields = diff::of_manifest(&trial.manifest, live).into_iter().map(|path| path.text);
-                decided(if conflicts.is_empty() { Action::Update } else { Action::Conflict }).of_fields(fields)
-            }
             (Verdict::BadMerge(refusal), _) => refused(trial, Action::Invalid, refusal).because(format!(
                 "{}; it clashes with what the object has now, and `kubectl replace` would update it in place",
                 explanation(trial, refusal)

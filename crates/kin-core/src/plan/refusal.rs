@@ -28,6 +28,11 @@ impl<'a> Refusal<'a> {
         self.code() >= 500 && !self.says("failed to create typed patch object")
     }
 
+    /// A list has two entries with one key, which only a server-side apply minds.
+    pub(super) fn is_for_duplicates(self) -> bool {
+        self.code() == 500 && self.says("duplicate entries for key")
+    }
+
     /// A create was refused only for what the existing object holds: its name, quota, address or ports. The server
     /// looks at the name last, and at quota after validation.
     pub(super) fn is_for_the_old_object(self, manifest: &Value, live: &Value) -> bool {

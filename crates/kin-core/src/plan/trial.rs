@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::Conflict;
-use super::applier::{Applier, History};
+use super::applier::{Applier, History, Side};
 use super::diff::{self, Path, strip_server_fields};
 use super::refusal::Refusal;
 use crate::{Blind, Ref};
@@ -41,7 +41,7 @@ pub enum Probe {
     Create,
     /// A dry run of a PUT.
     Overwrite,
-    /// A dry run of a JSON merge patch: the accepted apply, with the removals that a client-side apply adds.
+    /// A dry run of a JSON merge patch: what a client-side apply would make of the object.
     Merge,
     /// An access review for this verb. Its reply is a boolean.
     May(&'static str),
@@ -102,8 +102,12 @@ impl Trial {
     /// What to send with a dry run.
     pub fn body(&self, probe: Probe) -> Value {
         if let (Probe::Merge, Ok(stored)) = (probe, self.applied()) {
-            let trimmed = self.history.trimmed(stored, &self.manifest);
-            return diff::merge_patch(trimmed.as_ref().unwrap_or(stored), self.current.live());
+            let live = self.current.live();
+            let wanted = match Refusal::of(stored) {
+                Some(_) => Some(self.history.patched(live, &self.manifest).object),
+                None => self.history.trimmed(stored, &self.manifest),
+            };
+            return diff::merge_patch(wanted.as_ref().unwrap_or(stored), live);
         }
         let mut body = self.manifest.clone();
         // Custom resources cannot be overwritten without it.
@@ -173,10 +177,53 @@ impl Trial {
         if refusal.code() == 403 && (!self.may("patch")? || (is_new && !self.may("create")?)) {
             return Err(Halt::Failed("a dry run needs the right to patch, and to create what is new".into()));
         }
-        if is_new || refusal.code() == 500 {
-            return Ok(Verdict::Invalid(refusal));
+        let may_pass_client_side = match self.history.side {
+            Side::Server => false,
+            _ if refusal.code() == 500 => refusal.is_for_duplicates(),
+            _ => self.history.has_record(),
+        };
+        if may_pass_client_side {
+            self.try_client_side(refusal)
+        } else if is_new || refusal.code() == 500 {
+            Ok(Verdict::Invalid(refusal))
+        } else {
+            self.refused_as_update(refusal)
         }
-        self.refused_as_update(refusal)
+    }
+
+    /// A client-side apply removes and adds in one step, as when a volume changes its source, and allows duplicates.
+    fn try_client_side<'a>(&'a self, server_side: Refusal<'a>) -> Result<Verdict<'a>, Halt> {
+        let probe = if matches!(self.current, Current::Found(_)) { Probe::Merge } else { Probe::Create };
+        let reply = match self.reply(probe) {
+            Err(Halt::Failed(_)) if !server_side.is_for_duplicates() => return Ok(Verdict::Refused(server_side)),
+            reply => reply?,
+        };
+        let Some(refusal) = Refusal::of(reply) else { return Ok(Verdict::Accepted(reply, self.client_side_doubt())) };
+        let is_judged = matches!(refusal.code(), 400 | 403 | 422);
+        if !is_judged && server_side.is_for_duplicates() {
+            Err(Halt::Failed(format!("the server answered {} to a dry run", refusal.code())))
+        } else if !is_judged {
+            Ok(Verdict::Refused(server_side))
+        } else if probe == Probe::Create {
+            Ok(Verdict::Invalid(refusal))
+        } else {
+            self.refused_as_update(refusal)
+        }
+    }
+
+    fn client_side_doubt(&self) -> Option<String> {
+        let (history, live) = (&self.history, self.current.live());
+        if let Some(tool) = history.rival() {
+            Some(format!("it passes only in a client-side apply by {tool}; name the --field-manager"))
+        } else if history.side != Side::Client {
+            Some("a client-side apply would pass, and a server-side one would fail".into())
+        } else if history.may_keep_a_default(live, &self.manifest) {
+            Some("it fails unless the last manifest set the fields that it clashes with, which may be defaults".into())
+        } else if history.patched(live, &self.manifest).is_ambiguous {
+            Some("it changes a list that has a key twice, of which a patch may hit the wrong entry".into())
+        } else {
+            None
+        }
     }
 
     /// The server puts back the defaults among the removed fields, so only real removals show.
@@ -212,20 +259,6 @@ impl Trial {
             Err(Halt::Failed(_)) => Ok(Verdict::Refused(refusal)),
             outcome => outcome,
         }
-    }
-
-    /// The apply was refused only for fields beside those that the applier removes, as when a probe changes its handler.
-    pub(super) fn is_cured_by_removals(&self, refusal: Refusal<'_>) -> bool {
-        let dropped = self.dropped();
-        let is_cured = |blamed: &str| {
-            let keys: Vec<_> = blamed.split('.').filter_map(|step| step.split('[').next()).collect();
-            keys.len() > 1 && dropped.iter().any(|path| path.is_under(&keys[..keys.len() - 1].join(".")))
-        };
-        let has_removed = self.replies.contains_key(&Probe::Merge);
-        !has_removed
-            && self.history.rival().is_none()
-            && refusal.fields().next().is_some()
-            && refusal.fields().all(is_cured)
     }
 
     fn try_anew<'a>(&'a self, as_update: Refusal<'a>) -> Result<Verdict<'a>, Halt> {

@@ -35,7 +35,26 @@ fn drops() -> Vec<(Value, Value, &'static str)> {
     let secret = object("v1", "Secret", "", "").with(json!({"immutable": true, "stringData": {"a": "hunter2"}}));
     let (spec, first) = ("/spec/template/spec", "/spec/template/spec/containers/0");
     let handler = json!({"livenessProbe": {"httpGet": null, "tcpSocket": {"port": 80}}});
+    let volume = |source: Value| json!({"volumes": [source.with(json!({"name": "v"}))]});
+    let scratch = web.clone().with(pods(volume(json!({"emptyDir": {}}))));
+    let budget = object("policy/v1", "PodDisruptionBudget", "", "").with(json!({"spec": {"minAvailable": 1}}));
+    let swapped = json!({"env": [app["env"][1], app["env"][0]]});
     vec![
+        case("order", web.clone(), first, swapped, r#"update spec.template.spec.containers[name="app"].env"#),
+        case(
+            "source",
+            scratch,
+            spec,
+            volume(json!({"nfs": {"server": "a.invalid", "path": "/"}})),
+            r#"update spec.template.spec.volumes[name="v"].emptyDir,spec.template.spec.volumes[name="v"].nfs.path,spec.template.spec.volumes[name="v"].nfs.server"#,
+        ),
+        case(
+            "budget",
+            budget,
+            "/spec",
+            json!({"minAvailable": null, "maxUnavailable": 1}),
+            "update spec.maxUnavailable,spec.minAvailable",
+        ),
         case(
             "sidecar",
             web.clone(),
@@ -148,4 +167,48 @@ fn a_dropped_field_counts_however_it_was_applied() {
         let applied = cluster.kubectl().args(["apply", "-n", "kubectl", "-f"]).arg(&file).output().unwrap();
         assert_eq!(applied.status.success(), !expected.starts_with("replace"), "{}", label_of(&manifest));
     }
+    what_only_a_client_side_apply_takes(&cluster);
+}
+
+fn planned(cluster: &Cluster, manifest: &Value, flags: &str) -> String {
+    let mut command = command(&format!("plan -f - -o json {flags} --kubeconfig"));
+    let plan = run(command.arg(cluster.kubeconfig(User::Admin)), manifest.to_string().as_bytes());
+    outcome(&plan.json(), &label_of(manifest))
+}
+
+fn kubectl(cluster: &Cluster, verb: &str, manifest: &Value) {
+    let file = cluster.folder().join("one.json");
+    std::fs::write(&file, manifest.to_string()).unwrap();
+    succeeds(cluster.kubectl().args(verb.split(' ')).arg("-f").arg(&file));
+}
+
+fn with_container(name: &str, container: Value) -> Value {
+    let container = json!({"name": "app", "image": "app:1"}).with(container);
+    deployment("kubectl", name, 2)
+        .with(json!({"metadata": {"uid": null}, "spec": {"template": {"spec": {"containers": [container]}}}}))
+}
+
+fn what_only_a_client_side_apply_takes(cluster: &Cluster) {
+    let twice = |image: &str, second: &str| {
+        let env = json!([{"name": "A", "value": "1"}, {"name": "A", "value": second}]);
+        with_container("twice", json!({"image": image, "env": env}))
+    };
+    let web = twice("app:1", "2");
+    assert_eq!(planned(cluster, &web, ""), "create?");
+    kubectl(cluster, "apply", &web);
+    assert_eq!(planned(cluster, &web, ""), "unchanged");
+    assert_eq!(planned(cluster, &twice("app:2", "2"), ""), r#"update spec.template.spec.containers[name="app"].image"#);
+    assert!(planned(cluster, &twice("app:1", "3"), "").starts_with("update? "));
+    assert_eq!(planned(cluster, &web.with(json!({"spec": {"replica": 1}})), ""), "invalid");
+
+    let rolling = with_container("recreated", json!({}));
+    let recreated = rolling.clone().with(json!({"spec": {"strategy": {"type": "Recreate"}}}));
+    kubectl(cluster, "apply", &rolling);
+    assert!(planned(cluster, &recreated, "").starts_with("update spec.strategy"));
+    kubectl(cluster, "apply", &recreated);
+
+    let (set, ..) = drops().into_iter().find(|(set, ..)| set["kind"] == "StatefulSet").unwrap();
+    let on_delete = set.with(json!({"spec": {"updateStrategy": {"type": "OnDelete"}}}));
+    assert_eq!(planned(cluster, &on_delete, "-n kubectl"), "invalid spec.updateStrategy.rollingUpdate");
+    assert!(planned(cluster, &on_delete, "-n helm-client --field-manager helm").starts_with("update? "));
 }
