@@ -12,6 +12,8 @@ use crate::{FieldManager, Str};
 
 const KUBECTL: &str = "kubectl";
 const KUBECTL_CLIENT_SIDE: &str = "kubectl-client-side-apply";
+/// It fills in the rules of an aggregated ClusterRole, by a server-side apply.
+const ROLE_AGGREGATOR: &str = "clusterrole-aggregation-controller";
 
 /// The field manager that applies a set of manifests.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +59,8 @@ pub(super) struct History {
     pub(super) manager: Str,
     record: Record,
     pub(super) side: Side,
+    /// The applier has applied it server-side, or someone has and the applier is not known to work otherwise.
+    pub(super) was_applied_server_side: bool,
 }
 
 /// Where the applier merges a manifest with the object, going by what it did before.
@@ -115,7 +119,9 @@ impl History {
             (_, true) => Side::Server,
             (_, false) => Side::Either,
         };
-        Self { manager, record, side }
+        let was_applied_server_side = side != Side::Client
+            && writers.iter().any(|entry| entry.operation == "Apply" && entry.manager != ROLE_AGGREGATOR);
+        Self { manager, record, side, was_applied_server_side }
     }
 
     /// Gives the manifest the marks that the applier would add again.

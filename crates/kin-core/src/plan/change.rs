@@ -12,7 +12,7 @@ use crate::{Ref, Str};
 pub struct PlannedChange {
     pub object: Ref,
     pub action: Action,
-    /// The fields that force the action, or for an update those that differ. Sorted.
+    /// The fields that force the action, or for an update or a conflict those that differ. Sorted.
     pub fields: Vec<String>,
     /// What the fields do not say, in words.
     #[serde(skip_serializing_if = "Option::is_none")]

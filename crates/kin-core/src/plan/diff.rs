@@ -43,6 +43,12 @@ impl Path {
         dotted.split('.').all(|wanted| keys.next().is_some_and(|key| key == wanted))
     }
 
+    /// It is the field that the server names so, or lies below it. The server does not quote keys.
+    pub(super) fn is_within(&self, field: &str) -> bool {
+        let below = self.text.strip_prefix(field);
+        below.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])) || self.keys.join(".") == field
+    }
+
     fn ends_with(&self, key: &str) -> bool {
         self.keys.last().is_some_and(|last| last == key)
     }
@@ -129,6 +135,9 @@ pub(super) fn comparable(manifest: &Value) -> Value {
         fold_string_data(&mut manifest);
     } else if manifest["kind"] == "Service" && manifest["spec"]["clusterIP"] == "" {
         manifest["spec"]["clusterIP"] = Value::Null;
+    } else if manifest["kind"] == "ClusterRole" && manifest["aggregationRule"].is_object() {
+        // A controller overwrites them.
+        manifest["rules"] = Value::Null;
     }
     manifest
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
+use super::applier::Side;
 use super::immutable::{self, CLAIM_SIZE};
 use super::refusal::Refusal;
 use super::trial::{Current, Trial, Verdict};
-use super::{Action, Basis, PlannedChange, diff};
+use super::{Action, Basis, Conflict, PlannedChange, diff};
 use crate::extract::at;
 use crate::{Blind, Catalog, GapReason, GroupKind, Ref, View, Warning, kinds};
 
@@ -38,12 +39,12 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn change(&self, trial: &Trial) -> PlannedChange {
-        let decided = |action| PlannedChange::new(trial.object.clone(), action, Basis::Server);
         let is_redefined = self.redefined.contains(&trial.object.kind);
         let conflicts = trial.conflicts();
         let mut change = match (trial.verdict(), &trial.current) {
             (Verdict::Accepted(stored, doubt), _) => {
-                let change = if conflicts.is_empty() { accepted(trial, stored) } else { decided(Action::Conflict) };
+                let change =
+                    if conflicts.is_empty() { accepted(trial, stored) } else { contested(trial, stored, &conflicts) };
                 doubt.into_iter().fold(change, PlannedChange::in_doubt)
             }
             (Verdict::Replace(refusal), _) => refused(trial, Action::Replace, refusal),
@@ -62,10 +63,6 @@ impl Judge<'_> {
             },
         };
         change.conflicts = conflicts;
-        if change.action == Action::Conflict {
-            change.fields = change.conflicts.iter().map(|conflict| conflict.field.clone()).collect();
-            change.fields.dedup();
-        }
         change
     }
 
@@ -164,6 +161,22 @@ fn accepted(trial: &Trial, stored: &Value) -> PlannedChange {
             decided(if fields.is_empty() { Action::Unchanged } else { Action::Update }).of_fields(fields)
         }
         _ => decided(Action::Update).in_doubt("the object could not be read, so it may be unchanged, or lose fields"),
+    }
+}
+
+/// Lists the contested fields, and the others that a forced apply would change.
+fn contested(trial: &Trial, stored: &Value, conflicts: &[Conflict]) -> PlannedChange {
+    let held = || conflicts.iter().map(|conflict| conflict.field.clone());
+    let mut others = match &trial.current {
+        Current::Found(live) => diff::between(stored, live),
+        _ => Vec::new(),
+    };
+    others.retain(|path| !conflicts.iter().any(|conflict| path.is_within(&conflict.field)));
+    let change = PlannedChange::new(trial.object.clone(), Action::Conflict, Basis::Server)
+        .of_fields(held().chain(others.into_iter().map(|path| path.text)));
+    match trial.history.side {
+        Side::Client => change.because("a server-side apply would fail; a client-side one overwrites their values"),
+        _ => change,
     }
 }
 

@@ -11,6 +11,7 @@ use super::Conflict;
 use super::applier::{Applier, History, Side};
 use super::diff::{self, Path, strip_server_fields};
 use super::refusal::Refusal;
+use crate::fields::held_and_same;
 use crate::{Blind, Ref};
 
 /// One manifest, with what is known of its object and what the server has said of it. It holds Secret values.
@@ -136,7 +137,16 @@ impl Trial {
 
     pub(super) fn conflicts(&self) -> Vec<Conflict> {
         let foreign = |refusal: Refusal<'_>| refusal.conflicts(|manager| self.history.is_own(manager));
-        self.first_refusal().map(foreign).unwrap_or_default()
+        let mut conflicts = self.first_refusal().map(foreign).unwrap_or_default();
+        // The server looks for conflicts before it fills in defaults and respells quantities.
+        if !conflicts.is_empty()
+            && !self.history.was_applied_server_side
+            && let (Verdict::Accepted(stored, _), Current::Found(live)) = (self.verdict(), &self.current)
+        {
+            let same = held_and_same(live, &diff::comparable(live), &diff::comparable(stored));
+            conflicts.retain(|conflict| !same.contains(&conflict.field));
+        }
+        conflicts
     }
 
     /// What the applier would remove by itself. Some of it may be defaults, which the server puts back.

@@ -147,6 +147,11 @@ impl<'a> Page<'a> {
         for (manager, fields) in by_manager {
             lines.push(format!("{} manages {}", self.pen.text(manager), self.fields(fields.into_iter())));
         }
+        let is_free = |field: &&String| change.conflicts.iter().all(|one| one.field != **field);
+        let others: Vec<_> = change.fields.iter().filter(is_free).collect();
+        if change.action == Action::Conflict && !others.is_empty() {
+            lines.push(format!("also changes {}", self.fields(others.into_iter())));
+        }
         if change.action == Action::Replace && !kinds::is_resource(&change.object.kind) {
             let verb = if change.basis == Basis::Server { "fails" } else { "would fail" };
             lines.push(format!("a plain apply {verb}; a forced one deletes the object first"));

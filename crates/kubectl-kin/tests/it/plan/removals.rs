@@ -168,6 +168,7 @@ fn a_dropped_field_counts_however_it_was_applied() {
         assert_eq!(applied.status.success(), !expected.starts_with("replace"), "{}", label_of(&manifest));
     }
     what_only_a_client_side_apply_takes(&cluster);
+    a_conflict_needs_a_value_that_changes(&cluster);
 }
 
 fn planned(cluster: &Cluster, manifest: &Value, flags: &str) -> String {
@@ -211,4 +212,30 @@ fn what_only_a_client_side_apply_takes(cluster: &Cluster) {
     let on_delete = set.with(json!({"spec": {"updateStrategy": {"type": "OnDelete"}}}));
     assert_eq!(planned(cluster, &on_delete, "-n kubectl"), "invalid spec.updateStrategy.rollingUpdate");
     assert!(planned(cluster, &on_delete, "-n helm-client --field-manager helm").starts_with("update? "));
+}
+
+fn a_conflict_needs_a_value_that_changes(cluster: &Cluster) {
+    let env = json!([{"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}]);
+    let web = |name, image| {
+        with_container(name, json!({"image": image, "env": env, "resources": {"requests": {"cpu": 0.5}}}))
+    };
+    let image = r#"spec.template.spec.containers[name="app"].image"#;
+    kubectl(cluster, "create", &web("created", "app:1"));
+    assert_eq!(planned(cluster, &web("created", "app:1"), ""), "unchanged");
+    assert_eq!(planned(cluster, &web("created", "app:2"), ""), format!("conflict {image}"));
+    kubectl(cluster, "apply --server-side --field-manager other", &web("shared", "app:1"));
+    assert!(planned(cluster, &web("shared", "app:1"), "").starts_with("conflict "));
+
+    kubectl(cluster, "apply", &web("scaled", "app:1"));
+    kubectl(cluster, "scale --replicas 5", &web("scaled", "app:1"));
+    assert_eq!(planned(cluster, &web("scaled", "app:2"), ""), format!("conflict spec.replicas,{image}"));
+
+    let role =
+        object("rbac.authorization.k8s.io/v1", "ClusterRole", "", "sum").with(json!({"metadata": {"uid": null}}));
+    let selectors = json!({"clusterRoleSelectors": [{"matchLabels": {"a": "b"}}]});
+    let aggregated = role.clone().with(json!({"aggregationRule": selectors, "rules": []}));
+    kubectl(cluster, "apply", &aggregated.clone().with(json!({"rules": null})));
+    let filled = role.with(json!({"rules": [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]}));
+    assert!(crate::fields::apply(&cluster.api(), "clusterrole-aggregation-controller", &filled).status < 300);
+    assert_eq!(planned(cluster, &aggregated, ""), "unchanged");
 }
