@@ -24,9 +24,22 @@ const SERVER_METADATA: &[&str] = &[
 ];
 /// The keys at or below which values are quantities, which the server respells.
 const QUANTITIES: &[&str] = &["capacity", "hard", "limits", "overhead", "requests", "sizeLimit"];
-/// What a manifest replaces whole if it has it, and in which the server fills in nothing but a port's protocol.
-const REPLACED_WHOLE: &[(&str, &[&str])] =
-    &[("NetworkPolicy", &["egress", "ingress", "podSelector"]), ("PodDisruptionBudget", &["selector"])];
+/// The fields of `spec` that a manifest replaces whole if it has them. The server adds nothing there but `DEFAULTS`.
+const REPLACED_WHOLE: &[(&str, &[&str])] = &[
+    ("NetworkPolicy", &["egress", "ingress", "podSelector"]),
+    ("PodDisruptionBudget", &["selector"]),
+    ("Service", &["selector"]),
+    ("StatefulSet", &["volumeClaimTemplates"]),
+];
+/// Keys of built-in kinds, with the value that they get when left out or empty.
+const DEFAULTS: &[(&str, &str)] = &[
+    ("apiGroup", "rbac.authorization.k8s.io"),
+    ("apiVersion", "v1"),
+    ("kind", "PersistentVolumeClaim"),
+    ("phase", "Pending"),
+    ("protocol", "TCP"),
+    ("volumeMode", "Filesystem"),
+];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Path {
@@ -47,10 +60,6 @@ impl Path {
     pub(super) fn is_within(&self, field: &str) -> bool {
         let below = self.text.strip_prefix(field);
         below.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])) || self.keys.join(".") == field
-    }
-
-    fn ends_with(&self, key: &str) -> bool {
-        self.keys.last().is_some_and(|last| last == key)
     }
 
     fn key(&self, key: &str) -> Self {
@@ -108,7 +117,9 @@ pub(super) fn of_manifest(manifest: &Value, live: &Value) -> Vec<Path> {
     let (mut applied, builtin) = (comparable(&applied), builtin_kind(live));
     let replaced = REPLACED_WHOLE.iter().filter(|(kind, _)| Some(*kind) == builtin).flat_map(|(_, keys)| *keys);
     for key in replaced.filter(|key| !manifest["spec"][key].is_null()) {
-        if let spec @ (Value::Null | Value::Object(_)) = &mut applied["spec"] {
+        // A client-side apply merges a map after all, and leaves the keys that others have added.
+        let is_merged = applied["spec"][key].is_object();
+        if !is_merged && let spec @ (Value::Null | Value::Object(_)) = &mut applied["spec"] {
             spec[key] = live["spec"][key].clone();
         }
     }
@@ -178,7 +189,7 @@ impl Walk<'_> {
             }
             (Value::Array(new), Value::Array(old)) => self.compare_lists(path, new, old, applied),
             (Value::Null, _) if !self.is_whole && (applied.is_null() || self.is_as_absent(path, applied)) => {}
-            (Value::Null, _) if self.builtin.is_some() && path.ends_with("protocol") && old == "TCP" => {}
+            _ if self.builtin.is_some() && is_zero(new) && is_default(path, old) => {}
             (_, Value::Null) if !self.is_whole && self.is_as_absent(path, new) => {}
             _ if is_same_quantity(path, new, old) => {}
             _ => self.found.push(path.clone()),
@@ -233,6 +244,10 @@ fn shared_names<'a>(list: &'a [Value], other: &[Value]) -> Vec<&'a str> {
 fn entries(list: &[Value], by_name: bool) -> BTreeMap<String, &Value> {
     let label = |at: usize, entry: &Value| if by_name { format!("name={}", entry["name"]) } else { at.to_string() };
     list.iter().enumerate().map(|(at, entry)| (label(at, entry), entry)).collect()
+}
+
+fn is_default(path: &Path, value: &Value) -> bool {
+    path.keys.last().is_some_and(|last| DEFAULTS.iter().any(|(key, default)| last == key && value == default))
 }
 
 fn is_same_quantity(path: &Path, new: &Value, old: &Value) -> bool {

@@ -62,6 +62,8 @@ fn workloads() -> Vec<Case> {
     let job = of("batch/v1", "Job", json!({"spec": {"completions": 1, "template": template}}));
     let replicas = |count: i64| json!({"spec": {"replicas": count}});
     let recreate = json!({"spec": {"strategy": {"type": "Recreate"}}});
+    let mut classless = claims("1Gi");
+    classless["spec"]["volumeClaimTemplates"][0]["spec"].as_object_mut().unwrap().remove("storageClassName");
     let steps = |names: [&str; 2]| {
         let steps = names.map(|name| json!({"name": name, "image": "step"}));
         json!({"spec": {"template": {"spec": {"initContainers": steps}}}})
@@ -77,6 +79,7 @@ fn workloads() -> Vec<Case> {
         case("completions", &job, json!({"spec": {"completions": 2}}), "replace spec.completions"),
         case("service", &set, json!({"spec": {"serviceName": "b"}}), "replace spec.serviceName"),
         case("claims", &set, claims("2Gi"), "replace spec.volumeClaimTemplates"),
+        case("classless", &set, classless, "replace spec.volumeClaimTemplates"),
         case("respelled", &set, claims("1024Mi"), "unchanged"),
         case("command", &pod(NAMESPACE, ""), command, r#"replace spec.containers[name="app"].command"#),
         case("image", &pod(NAMESPACE, ""), image, r#"update spec.containers[name="app"].image"#),
@@ -152,6 +155,7 @@ fn others() -> Vec<Case> {
     let widget = of("example.io/v1", "Widget", json!({"spec": {"size": "a", "tier": "a", "count": 1}}));
     let node_port =
         service.clone().with(json!({"spec": {"type": "NodePort", "ports": [{"port": 80, "nodePort": 30080}]}}));
+    let narrow = service.clone().with(json!({"spec": {"selector": {"a": "1", "b": "1"}}}));
     let headless = service.clone().with(json!({"spec": {"clusterIP": "None"}}));
     let address = |address| json!({"spec": {"clusterIP": address}});
     let gadgets = crd("example.io", "Gadget", Scope::Namespaced);
@@ -166,6 +170,8 @@ fn others() -> Vec<Case> {
         case("headless", &service, address("None"), "replace spec.clusterIP"),
         case("address", &headless, address("127.100.0.77"), "replace spec.clusterIP"),
         case("node-port", &node_port, address("127.100.0.78"), "replace spec.clusterIP"),
+        case("wider", &narrow, json!({"spec": {"selector": {"b": null}}}), "update spec.selector.b"),
+        case("groupless", &binding, json!({"roleRef": {"apiGroup": ""}}), "unchanged"),
         case("role", &binding, role("edit"), "replace roleRef"),
         case("gadgets.example.io", &gadgets, json!({"spec": {"scope": "Cluster"}}), "replace spec.scope"),
         server_only(case("size", &widget, json!({"spec": {"size": "b"}}), "replace spec.size")),
