@@ -75,6 +75,14 @@ fn a_field_that_the_last_apply_set_and_the_manifest_drops_is_a_change() {
 }
 
 #[test]
+fn a_doubt_about_an_unchanged_object_is_shown() {
+    let job = object("batch/v1", "Job", "shop", "once").with(json!({"spec": {"completions": 1}}));
+    let live = job.clone().with_annotation("kubectl.kubernetes.io/last-applied-configuration", "{");
+    let text = plan(&[live], &[job.with(json!({"spec": {"completions": null}}))], "").stdout;
+    assert!(text.contains("unchanged?") && text.contains("only the server can tell"), "{text}");
+}
+
+#[test]
 fn pruning_deletes_the_members_that_the_input_leaves_out() {
     let tracked = |name| {
         config_map("shop", name)
