@@ -22,6 +22,7 @@ mod plan;
 mod selector;
 mod show;
 mod state;
+mod stateful;
 mod subject;
 mod surroundings;
 mod tree;

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use serde_json::Value;
 
-use crate::extract::{at, text};
-use crate::{GroupKind, Object, OwnerRef, View, Warning, kinds, shared};
+use crate::extract::text;
+use crate::stateful::{self, STATEFUL_SET};
+use crate::{Object, OwnerRef, View, Warning, kinds, shared};
 
-static STATEFUL_SET: GroupKind = GroupKind::known("apps", "StatefulSet");
 const WHEN_DELETED: &str = "spec.persistentVolumeClaimRetentionPolicy.whenDeleted";
 
 #[derive(Debug, Default)]
@@ -60,14 +60,7 @@ fn when_deleted(set: &Value) -> &str {
 
 /// The controller goes through its Pods, so it never gets to the claim of a replica that was scaled away.
 fn is_claim_of(set: &Value, set_name: &str, claim: &str) -> bool {
-    let start = at(set, "spec.ordinals.start").as_u64().unwrap_or(0);
-    let ordinals = start..start.saturating_add(at(set, "spec.replicas").as_u64().unwrap_or(1));
-    at(set, "spec.volumeClaimTemplates").as_array().into_iter().flatten().any(|template| {
-        let ordinal = claim.strip_prefix(&format!("{}-{set_name}-", text(template, "metadata.name")));
-        ordinal.is_some_and(|text| {
-            text.parse().is_ok_and(|number: u64| ordinals.contains(&number) && number.to_string() == text)
-        })
-    })
+    stateful::ordinal_of_claim(set, set_name, claim).is_some_and(|ordinal| stateful::ordinals(set).contains(&ordinal))
 }
 
 /// Follows `updateClaimOwnerRefForSetAndPod`, which leaves a claim with another controller to that one.

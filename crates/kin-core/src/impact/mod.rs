@@ -42,6 +42,8 @@ pub struct ImpactOptions {
     pub(crate) cascades: HashMap<Ref, Cascade>,
     /// The objects that a plan creates anew if they go.
     pub(crate) returning: HashSet<Ref>,
+    /// The subjects that a plan deletes for good, and not by pruning them.
+    pub(crate) retired: HashSet<Ref>,
     /// The user could delete the subjects with another command.
     pub(crate) has_alternatives: bool,
 }
@@ -55,6 +57,7 @@ impl ImpactOptions {
             links,
             cascades: HashMap::new(),
             returning: HashSet::new(),
+            retired: HashSet::new(),
             has_alternatives: true,
         }
     }
@@ -76,7 +79,7 @@ pub(crate) fn of_objects(view: &View<'_>, subjects: Vec<Subject>, options: &Impa
     let (present, unresolved): (Vec<_>, Vec<_>) = subjects.into_iter().partition(|subject| subject.record.is_some());
     // What a plan creates anew has not left its manager's source, so the rules of the command are not for it.
     let named = present.iter().map(|subject| subject.object.clone()).filter(|id| !options.returning.contains(id));
-    let named = named.collect();
+    let named = named.filter(|id| !options.retired.contains(id)).collect();
     let mut model = Model::new(Context::new(view, options.by, named).with_cascade(options.cascade));
     let records: Vec<_> = present.iter().filter_map(|subject| subject.record.clone()).collect();
     let roots: Vec<_> = records.iter().map(|record| model.node(record)).collect();
@@ -88,7 +91,7 @@ pub(crate) fn of_objects(view: &View<'_>, subjects: Vec<Subject>, options: &Impa
     // Only a subject that is known to be absent is known to take nothing.
     let has_all_subjects = unresolved.iter().all(|subject| subject.state == SubjectState::Absent);
     let effects_complete = view.has_seen_all() && has_all_subjects && !is_incomplete;
-    recreation::mark(&model.context, &mut effects, &options.returning);
+    recreation::mark(&model.context, &mut effects, options);
     operators::warn(view, &effects);
     collateral::warn(view, &effects);
     let compare = || view.apart(|| alternatives::find(&model, &verdicts, &records)).0;

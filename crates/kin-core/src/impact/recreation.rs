@@ -1,16 +1,17 @@
 //! Works out what comes back, and who brings it back.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::mechanism::{Context, Recreator};
 use super::mechanisms::MECHANISMS;
-use super::{Effect, Fate};
+use super::{Effect, Fate, ImpactOptions};
 use crate::{Ref, kinds};
 
 /// An object comes back if its recreator stays or comes back too, and so do its Namespace and its CRD.
-pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &HashSet<Ref>) {
+pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], options: &ImpactOptions) {
+    let may_return = |effect: &Effect| can_be_gone(effect) && !options.retired.contains(&effect.object);
     for effect in effects.iter_mut().filter(|effect| may_return(effect)) {
-        effect.recreated_by = returning.get(&effect.object).cloned();
+        effect.recreated_by = options.returning.get(&effect.object).cloned();
         effect.replaced = effect.recreated_by.is_some();
     }
     let going: HashMap<Ref, usize> = effects
@@ -61,7 +62,7 @@ pub(super) fn mark(context: &Context<'_>, effects: &mut [Effect], returning: &Ha
     effects.iter_mut().filter(|effect| effect.replaced).for_each(|effect| effect.recreated_by = None);
 }
 
-fn may_return(effect: &Effect) -> bool {
+fn can_be_gone(effect: &Effect) -> bool {
     effect.fate.may_go() && effect.fate != Fate::Stuck
 }
 

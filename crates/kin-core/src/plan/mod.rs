@@ -1,13 +1,18 @@
 //! What applying manifests, or a Pulumi or Terraform plan, would change, and what that takes with it.
 
+mod applied;
 mod applier;
 mod change;
+mod deletions;
 mod diff;
 mod gates;
 mod immutable;
 mod manifests;
+mod needs;
 mod prune;
+mod reactions;
 mod refusal;
+mod routing;
 mod trial;
 mod zeroes;
 
@@ -17,9 +22,11 @@ use hashbrown::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{By, Destruction, Impact, ImpactOptions, Ref, Subject, View, impact, state};
+use crate::{By, Destruction, Impact, ImpactOptions, Ref, Subject, View, state};
+use applied::Applied;
 pub use applier::Applier;
 pub use change::{Action, Basis, Conflict, PlannedChange, ReplaceOrder};
+use deletions::Deletions;
 pub use trial::{Current, Probe, Trial};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -61,16 +68,12 @@ impl Review {
 pub fn plan_manifests(view: &View<'_>, trials: &[Trial], pruning: &[Subject], options: &ImpactOptions) -> Plan {
     let mut changes = manifests::changes(view, trials);
     let all_listed = prune::add(view, pruning, &mut changes);
-    let destroyed = changes.iter().filter(|change| change.action.destroys());
-    let subjects = destroyed.map(|change| Subject::at(view, change.object.clone())).collect();
+    let applied = Applied::all(trials, &changes);
+    let mut deletions = Deletions::new(changes);
+    reactions::add(view, &applied, options.cascade, &mut deletions);
     let by = if pruning.is_empty() { By::Kubectl } else { By::Prune };
-    let mut options = ImpactOptions { by, has_alternatives: false, ..options.clone() };
-    // Whatever the input holds is there again afterwards, even if it first goes with something else.
-    options.returning.extend(trials.iter().map(|trial| trial.object.clone()));
-    let mut impact = impact(view, subjects, &options);
-    for effect in &mut impact.effects {
-        effect.blame(if options.returning.contains(&effect.object) { "it is replaced" } else { "it is pruned" });
-    }
+    let options = ImpactOptions { by, has_alternatives: false, ..options.clone() };
+    let (changes, mut impact) = deletions.play(view, &applied, options);
     if !all_listed || changes.iter().any(|change| !change.certain) {
         impact.complete = false;
         impact.effects_complete = false;

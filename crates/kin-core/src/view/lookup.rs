@@ -85,7 +85,7 @@ impl<'a> View<'a> {
 
     /// What was extracted from the object's body. `None` leaves a blind spot in the answer.
     pub(crate) fn facts(&self, object: &Object) -> Option<Arc<Facts>> {
-        if let Some(facts) = &object.facts {
+        if let Some(facts) = self.supposed.borrow().get(&object.id).or(object.facts.as_ref()) {
             return Some(facts.clone());
         } else if object.id.is(&crate::kinds::RELEASE) {
             return self.facts_of_release(&object.id);

@@ -14,11 +14,12 @@ mod scan;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use crate::managers::{Hub, Memo};
-use crate::{Answer, Catalog, Graph, GroupKind, Origin, Stacks, Str, Warning};
+use crate::{Answer, Catalog, Facts, Graph, GroupKind, Origin, Ref, Stacks, Str, Warning};
 pub use inquiry::{Fetched, Inquiry, Need, Right};
 pub(crate) use listing::Area;
 pub use lookup::Lookup;
@@ -37,6 +38,8 @@ pub struct View<'a> {
     searched: RefCell<BTreeSet<Str>>,
     sweeps: RefCell<HashMap<Area, Rc<Reach>>>,
     narrowed: OnceCell<bool>,
+    /// What stands in for the facts of some objects.
+    supposed: RefCell<HashMap<Ref, Arc<Facts>>>,
     pub(crate) memo: Memo,
 }
 
@@ -51,6 +54,7 @@ impl<'a> View<'a> {
             searched: RefCell::default(),
             sweeps: RefCell::default(),
             narrowed: OnceCell::new(),
+            supposed: RefCell::default(),
             memo: Memo::default(),
         }
     }
@@ -64,7 +68,7 @@ impl<'a> View<'a> {
     }
 
     /// The graph has an object there, which the caller may see.
-    pub(crate) fn is_stored(&self, id: &crate::Ref) -> bool {
+    pub(crate) fn is_stored(&self, id: &Ref) -> bool {
         self.graph.get(id).is_some() && self.may_list(&id.kind, &id.namespace)
     }
 
@@ -131,7 +135,15 @@ impl<'a> View<'a> {
 
     /// Runs `read` on what has been fetched already. It asks for nothing, and leaves no blind spot or warning.
     pub(crate) fn without_fetching<T>(&self, read: impl FnOnce(&View<'_>) -> T) -> T {
-        read(&View::new(self.graph, self.inquiry))
+        read(&View { supposed: self.supposed.clone(), ..View::new(self.graph, self.inquiry) })
+    }
+
+    /// Runs `read` as if these objects had these facts.
+    pub(crate) fn supposing<T>(&self, facts: HashMap<Ref, Arc<Facts>>, read: impl FnOnce() -> T) -> T {
+        let outer = self.supposed.replace(facts);
+        let result = read();
+        self.supposed.replace(outer);
+        result
     }
 
     /// Runs `read`, and returns its blind spots as well as charging them to the answer.

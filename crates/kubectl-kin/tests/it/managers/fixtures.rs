@@ -79,7 +79,7 @@ pub(super) fn kustomization(name: &str, members: &[&Value]) -> Value {
 }
 
 /// With the marks that Helm adds while it applies.
-pub(super) fn installed(object: &Value, release: &str) -> Value {
+pub(crate) fn installed(object: &Value, release: &str) -> Value {
     (object.clone().with_annotation("meta.helm.sh/release-name", release))
         .with_annotation("meta.helm.sh/release-namespace", "n")
 }
@@ -89,7 +89,7 @@ pub(super) fn manifest(members: &[&Value]) -> String {
 }
 
 /// A record in namespace `n`.
-pub(super) fn record(release: &str, revision: u32, status: &str, members: &[&Value]) -> Value {
+pub(crate) fn record(release: &str, revision: u32, status: &str, members: &[&Value]) -> Value {
     let stored = json!({"name": release, "namespace": "n", "manifest": manifest(members)});
     record_of(release, revision, status, stored.to_string().as_bytes())
 }

@@ -1,7 +1,7 @@
 //! Managers: verdicts, member lists, and what removing one takes.
 
 mod argocd;
-mod fixtures;
+pub(crate) mod fixtures;
 mod flux;
 mod helm;
 mod hub;

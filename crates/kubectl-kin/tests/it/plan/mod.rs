@@ -3,8 +3,11 @@
 mod cases;
 mod dumps;
 mod live;
+mod order;
 mod removals;
+mod scaling;
 mod tools;
+mod upgrade;
 
 use serde_json::Value;
 

@@ -1,0 +1,69 @@
+//! What Kubernetes' controllers delete in answer to an update.
+
+use super::Action;
+use super::applied::Applied;
+use super::deletions::{Cause, Deletions};
+use crate::extract::kept::{PHASE, RECLAIM_POLICY};
+use crate::extract::text;
+use crate::stateful::{STATEFUL_SET, ordinal_of_claim, ordinals};
+use crate::{Cascade, Object, View, kinds};
+
+const WHEN_SCALED: &str = "spec.persistentVolumeClaimRetentionPolicy.whenScaled";
+
+pub(super) fn add(view: &View<'_>, applied: &[Applied<'_>], cascade: Cascade, deletions: &mut Deletions) {
+    for one in applied {
+        // A new StatefulSet adopts the Pods that the old one has orphaned.
+        let keeps_pods = match one.action {
+            Action::Replace => cascade == Cascade::Orphan,
+            action => action != Action::Create,
+        };
+        if one.object.is(&STATEFUL_SET) && keeps_pods && text(&one.after, WHEN_SCALED) == "Delete" {
+            scale_down(view, one, deletions);
+        } else if one.object.is(&kinds::VOLUME) && one.action == Action::Update {
+            reclaim(one, deletions);
+        }
+    }
+}
+
+/// The controller makes each surplus Pod the owner of its claims, and then deletes the Pod.
+fn scale_down(view: &View<'_>, set: &Applied<'_>, deletions: &mut Deletions) {
+    let (id, before, after) = (set.object, ordinals(set.before), ordinals(&set.after));
+    if after.end - after.start > 1 && set.may_drop("/spec/replicas") {
+        deletions.doubt(id, "it leaves out spec.replicas, and a return to one replica would delete the others' claims");
+    }
+    let drops_none = before.is_empty() || (after.start <= before.start && before.end <= after.end);
+    if drops_none && text(set.before, WHEN_SCALED) == "Delete" {
+        return;
+    }
+    for claim in view.list(&kinds::CLAIM, &id.namespace) {
+        let ordinal = ordinal_of_claim(&set.after, &id.name, &claim.id.name);
+        let Some(ordinal) = ordinal.filter(|ordinal| !after.contains(ordinal)) else { continue };
+        let pod = view.get(&kinds::POD.at(id.namespace.clone(), format!("{}-{ordinal}", id.name))).found();
+        // A replica that was scaled away earlier has no Pod, and the controller does not go back for its claims.
+        if (before.contains(&ordinal) || pod.is_some()) && !has_another_controller(&claim, &id.name) {
+            let reason = format!("{id} drops replica {ordinal}, and has whenScaled: Delete");
+            deletions.delete(&claim.id, Cause::ScaledDown, reason);
+            pod.iter().for_each(|pod| deletions.include(&pod.id, Cause::ScaledDown));
+        }
+    }
+}
+
+fn has_another_controller(claim: &Object, set: &str) -> bool {
+    let is_own = |kind: &str, name: &str| (kind == "StatefulSet" && name == set) || kind == "Pod";
+    claim.controller().is_some_and(|owner| !is_own(&owner.kind, &owner.name))
+}
+
+/// A volume that has lost its claim already is kept by nothing but its policy.
+fn reclaim(volume: &Applied<'_>, deletions: &mut Deletions) {
+    let policy = text(&volume.after, RECLAIM_POLICY);
+    if text(volume.before, PHASE) != "Released" || policy == text(volume.before, RECLAIM_POLICY) {
+        return;
+    }
+    match policy {
+        "Delete" => {
+            deletions.delete(volume.object, Cause::Reclaimed, "it is Released, and its reclaim policy becomes Delete");
+        }
+        "Recycle" => deletions.doubt(volume.object, "it is Released, and the reclaim policy Recycle wipes it"),
+        _ => {}
+    }
+}
