@@ -1,6 +1,7 @@
 //! Turns Kubernetes clusters and dumps into kin's graph.
 
 mod assume;
+mod chart_crds;
 mod discovery;
 mod files;
 mod json;

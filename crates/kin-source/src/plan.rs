@@ -1,6 +1,6 @@
 //! Reads what `kin plan` is given, and finds out what each manifest would meet.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::files::check_repeat;
 use crate::source::Backing;
 use crate::state::read_whole;
-use crate::{FileError, Files, Keep, Source};
+use crate::{FileError, Files, Keep, Source, chart_crds};
 
 pub enum PlanInput {
     Manifests(Manifests),
@@ -27,6 +27,8 @@ pub struct Manifests {
     /// It has the kinds that the input itself defines.
     catalog: Catalog,
     warnings: Vec<Warning>,
+    /// Those from a chart's `crds/`, without their namespace.
+    install_only: BTreeSet<Ref>,
     /// The first of the paths, which an error about all of them names.
     path: PathBuf,
 }
@@ -89,7 +91,14 @@ impl Manifests {
             Err(_) => Err(fail(&format!("{id} nests deeper than the limit of 128 levels"))),
         };
         let objects = texts.into_iter().map(parse).collect::<Result<_, _>>()?;
-        Ok(Self { objects, catalog: graph.catalog, warnings: graph.warnings, path })
+        // `helm template --output-dir` writes the same comments into its files.
+        let in_folders = files.paths.iter().filter(|path| path.is_dir()).flat_map(WalkDir::new).flatten();
+        let is_yaml = |path: &Path| path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+        let in_folders = in_folders.filter(|entry| entry.file_type().is_file() && is_yaml(entry.path()));
+        let saved: Vec<_> = in_folders.filter_map(|entry| std::fs::read(entry.path()).ok()).collect();
+        let install_only =
+            chart_crds::find(files.texts.values().map(|text| &text[..]).chain(saved.iter().map(Vec::as_slice)));
+        Ok(Self { objects, catalog: graph.catalog, warnings: graph.warnings, install_only, path })
     }
 
     /// Chooses the objects of a dump that these manifests may be about.
@@ -128,10 +137,19 @@ impl Source {
     ) -> Result<Vec<Trial>, FileError> {
         self.graph.warnings.append(&mut manifests.warnings);
         self.graph.warnings.sort();
+        let install_only = std::mem::take(&mut manifests.install_only);
         let placed = manifests.placed(&self.graph.catalog, namespace)?;
-        if let Backing::Cluster(cluster) = &self.backing {
-            return Ok(cluster.try_manifests(&self.graph.catalog, placed, applier).await);
+        let mut trials = match &self.backing {
+            Backing::Cluster(cluster) => cluster.try_manifests(&self.graph.catalog, placed, applier).await,
+            Backing::Files(_) => self.try_on_dump(placed, applier).await,
+        };
+        for trial in &mut trials {
+            trial.is_install_only = install_only.contains(&trial.object().kind.at("", trial.object().name.clone()));
         }
+        Ok(trials)
+    }
+
+    async fn try_on_dump(&self, placed: BTreeMap<Ref, Value>, applier: Applier<'_>) -> Vec<Trial> {
         let mut trials = Vec::new();
         for (id, manifest) in placed {
             let current = self.in_dump(&id).await;
@@ -139,7 +157,7 @@ impl Source {
             trial.skip("there is no server to ask");
             trials.push(trial);
         }
-        Ok(trials)
+        trials
     }
 
     async fn in_dump(&self, id: &Ref) -> Current {

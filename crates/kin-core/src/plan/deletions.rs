@@ -15,6 +15,8 @@ pub(super) enum Cause {
     Pruned,
     ScaledDown,
     Reclaimed,
+    HookRerun,
+    HookEnded,
 }
 
 impl Cause {
@@ -24,11 +26,13 @@ impl Cause {
             Self::Pruned => "it is pruned",
             Self::ScaledDown => "its StatefulSet is scaled down",
             Self::Reclaimed => "its new reclaim policy deletes it",
+            Self::HookRerun => "it is a hook that runs again",
+            Self::HookEnded => "it is a hook that Helm deletes",
         }
     }
 
     fn is_for_good(self) -> bool {
-        !matches!(self, Self::Replaced)
+        !matches!(self, Self::Replaced | Self::HookRerun)
     }
 
     /// It can happen while other manifests are still to be applied.

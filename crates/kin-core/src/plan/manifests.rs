@@ -14,7 +14,7 @@ use crate::extract::at;
 use crate::{Blind, Catalog, GapReason, GroupKind, Ref, View, Warning, kinds};
 
 /// One change for each trial. What the trials could not see is charged to the view.
-pub(super) fn changes(view: &View<'_>, trials: &[Trial]) -> Vec<PlannedChange> {
+pub(super) fn changes(view: &View<'_>, trials: &[&Trial]) -> Vec<PlannedChange> {
     let mut judge = Judge { view, builtin: Catalog::builtin(), created: HashMap::new(), redefined: HashSet::new() };
     for trial in trials.iter().filter(|trial| !matches!(trial.current, Current::Found(_))) {
         judge.created.entry(trial.object.name.as_str()).or_default().push(&trial.object);

@@ -6,6 +6,7 @@ mod change;
 mod deletions;
 mod diff;
 mod gates;
+mod hook;
 mod immutable;
 mod manifests;
 mod needs;
@@ -14,6 +15,7 @@ mod reactions;
 mod refusal;
 mod routing;
 mod trial;
+mod upgrade;
 mod zeroes;
 
 use std::cmp::Reverse;
@@ -28,6 +30,7 @@ pub use applier::Applier;
 pub use change::{Action, Basis, Conflict, PlannedChange, ReplaceOrder};
 use deletions::Deletions;
 pub use trial::{Current, Probe, Trial};
+use upgrade::Upgrade;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -66,10 +69,14 @@ impl Review {
 
 /// The plan of a set of manifests. The members of the `pruning` managers that they leave out are deleted.
 pub fn plan_manifests(view: &View<'_>, trials: &[Trial], pruning: &[Subject], options: &ImpactOptions) -> Plan {
-    let mut changes = manifests::changes(view, trials);
+    let upgrade = Upgrade::of(view, pruning);
+    let trials: Vec<_> = trials.iter().filter(|trial| !upgrade.leaves_out(trial)).collect();
+    let mut changes = manifests::changes(view, &trials);
+    let hooks = upgrade.revise(&trials, &mut changes);
     let all_listed = prune::add(view, pruning, &mut changes);
-    let applied = Applied::all(trials, &changes);
+    let applied = Applied::all(trials.into_iter().filter(|trial| !upgrade.is_over_early(trial)), &changes);
     let mut deletions = Deletions::new(changes);
+    hooks.iter().for_each(|(hook, cause)| deletions.include(hook, *cause));
     reactions::add(view, &applied, options.cascade, &mut deletions);
     let by = if pruning.is_empty() { By::Kubectl } else { By::Prune };
     let options = ImpactOptions { by, has_alternatives: false, ..options.clone() };

@@ -20,6 +20,8 @@ pub struct Trial {
     pub(super) manifest: Value,
     pub(super) current: Current,
     pub(super) history: History,
+    /// It is from a chart's `crds/`, which a Helm upgrade does not apply.
+    pub is_install_only: bool,
     replies: BTreeMap<Probe, Result<Value, String>>,
     untried: Option<String>,
 }
@@ -84,7 +86,11 @@ impl Trial {
         }
         let history = History::of(applier, current.live());
         history.mark(&mut manifest, current.live());
-        Self { object, manifest, current, history, replies: BTreeMap::new(), untried: None }
+        Self { object, manifest, current, history, is_install_only: false, replies: BTreeMap::new(), untried: None }
+    }
+
+    pub fn object(&self) -> &Ref {
+        &self.object
     }
 
     /// The one to send with each dry run.

@@ -152,7 +152,8 @@ impl<'a> Page<'a> {
         if change.action == Action::Conflict && !others.is_empty() {
             lines.push(format!("also changes {}", self.fields(others.into_iter())));
         }
-        if change.action == Action::Replace && !kinds::is_resource(&change.object.kind) {
+        // With an order, it is the tool that replaces it.
+        if change.action == Action::Replace && change.order.is_none() && !kinds::is_resource(&change.object.kind) {
             let verb = if change.basis == Basis::Server { "fails" } else { "would fail" };
             lines.push(format!("a plain apply {verb}; a forced one deletes the object first"));
         }

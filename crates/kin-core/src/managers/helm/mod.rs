@@ -6,6 +6,8 @@ mod uninstall;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{Claim, Comeback, Manager, MemberList, MembershipState, Pruning, Roster, Tag, Tool};
 use crate::extract::Gathering;
 use crate::impact::mechanism::{Context, Removal};
@@ -109,6 +111,22 @@ pub(super) fn pruning(member: &Object) -> Pruning {
 pub(crate) fn abandoned_release(view: &View<'_>, record: &Object) -> Option<Arc<Object>> {
     let id = release_of(record)?;
     (records(view, &id).first()?.id == record.id).then(|| release(view, &id).found())?
+}
+
+/// It is a release, or a manager that has Helm install one.
+pub(crate) fn installs_release(view: &View<'_>, manager: &Object) -> bool {
+    manager.id.is(&kinds::RELEASE) || view.member_list(manager).is_some_and(|list| list.release.is_some())
+}
+
+/// The paths at which an object differs from one that Helm would adopt into this release.
+pub(crate) fn lacking_marks(live: &Value, release: &Ref) -> Vec<String> {
+    let marks = [
+        ("annotations", NAME_MARK, release.name.as_str()),
+        ("annotations", NAMESPACE_MARK, release.namespace.as_str()),
+        ("labels", "app.kubernetes.io/managed-by", "Helm"),
+    ];
+    let lacking = marks.into_iter().filter(|(map, key, value)| live["metadata"][map][key] != *value);
+    lacking.map(|(map, key, _)| format!("metadata.{map}[{key:?}]")).collect()
 }
 
 fn marked_release(object: &Object) -> Option<Ref> {

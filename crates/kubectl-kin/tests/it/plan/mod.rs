@@ -2,6 +2,7 @@
 
 mod cases;
 mod dumps;
+mod helm;
 mod live;
 mod order;
 mod removals;

@@ -1,0 +1,93 @@
+//! Hooks, `crds/` and adoption in a Helm upgrade.
+
+use kin_testbed::Build;
+use kin_testbed::build::{Scope, config_map, crd, object, pod};
+use serde_json::{Value, json};
+
+use super::upgrade::{breaks, cluster, marked, plan, plan_text, upgrade};
+use super::{change, outcome};
+use crate::impact::objects::{claim, volume, widget};
+use crate::impact::{effect, fates};
+
+const DATA: &str = "PersistentVolumeClaim/data";
+
+fn hook(object: &Value, events: &str) -> Value {
+    object.clone().with_annotation("helm.sh/hook", events)
+}
+
+fn job(image: &str, events: &str) -> Value {
+    let volumes = json!([{"name": "a", "configMap": {"name": "cfg"}}]);
+    let spec = json!({"containers": [{"name": "a", "image": image}], "volumes": volumes});
+    hook(&object("batch/v1", "Job", "n", "migrate").with(json!({"spec": {"template": {"spec": spec}}})), events)
+}
+
+#[test]
+fn a_member_that_becomes_a_hook_is_pruned() {
+    let data = claim("n", "data", "pv");
+    for (events, action) in [("pre-install", "delete"), ("pre-upgrade", "delete"), ("post-upgrade", "replace")] {
+        let run = upgrade(&[&data], &[&volume(&data, "Delete")], &[&hook(&data, events)], "--fail-on data-loss");
+        assert_eq!((outcome(&run.json(), DATA).as_str(), run.status), (action, 3), "{events}");
+    }
+}
+
+#[test]
+fn a_hook_that_exists_goes_by_its_delete_policy() {
+    let (data, config) = (hook(&claim("n", "data", "pv"), "pre-install, Pre-Upgrade"), config_map("n", "cfg"));
+    let after = |hook: &Value| upgrade(&[&config], &[hook, &volume(hook, "Delete")], &[&config, hook], "").json();
+    let with = |policy| after(&data.clone().with_annotation("helm.sh/hook-delete-policy", policy));
+    assert_eq!(
+        (outcome(&after(&data), DATA).as_str(), &change(&after(&data), DATA)["dataLoss"]),
+        ("replace", &json!(true))
+    );
+    assert_eq!(outcome(&with("before-hook-creation,hook-succeeded"), DATA), "delete");
+    assert_eq!(outcome(&with("hook-failed"), DATA), "unchanged?");
+    assert_eq!(outcome(&plan(std::slice::from_ref(&data), &[&data], "").json(), DATA), "unchanged");
+}
+
+#[test]
+fn a_job_that_runs_again_is_routine() {
+    let (config, new) = (config_map("n", "cfg"), job("m:2", "pre-upgrade"));
+    let gates = "--fail-on replace,delete,data-loss,breaks,incomplete";
+    let run = upgrade(&[&config], &[&job("m:1", "pre-upgrade")], &[&config, &new], gates);
+    assert_eq!((outcome(&run.json(), "Job/migrate").as_str(), run.status), ("create", 0), "{}", run.stderr);
+    assert_eq!(effect(&run.json()["impact"], "Job/migrate")["replaced"], true);
+}
+
+#[test]
+fn only_a_hook_after_the_upgrade_misses_what_is_pruned() {
+    let after = |events| breaks(&upgrade(&[&config_map("n", "cfg")], &[], &[&job("m:1", events)], ""));
+    assert_eq!(after("pre-upgrade"), [""; 0]);
+    assert_eq!(after("post-upgrade"), ["Job/migrate>ConfigMap/cfg"]);
+}
+
+#[test]
+fn other_hooks_are_no_change() {
+    let config = config_map("n", "cfg");
+    for events in ["test", "pre-install,post-install", "pre-delete", "post-rollback"] {
+        let answer = upgrade(&[&config], &[], &[&config, &hook(&pod("n", "check"), events)], "").json();
+        assert_eq!(answer["changes"].as_array().unwrap().len(), 1, "{events}");
+    }
+}
+
+#[test]
+fn a_definition_that_moves_to_crds_is_pruned() {
+    let [first, definition] = ["Gadget", "Widget"].map(|kind| crd("example.io", kind, Scope::Namespaced));
+    let one = widget("n", "w");
+    let after = |sources: &[&str]| {
+        let files = sources.iter().map(|source| format!("---\n# Source: {source}\n{first}\n---\n{definition}\n"));
+        let input = format!("{}---\n# Source: c/templates/w.yaml\n{one}\n", files.collect::<String>());
+        fates(&plan_text(&cluster(&[&definition, &one], &[]), &input, "--prune release/r -o json").json()["impact"])
+    };
+    assert_eq!(after(&["c/crds/all.yaml"]), "w=deleted widgets.example.io=deleted");
+    assert_eq!(after(&["c/templates/crds/all.yaml"]), "");
+    assert_eq!(after(&["c/crds/all.yaml", "c/templates/all.yaml"]), "");
+}
+
+#[test]
+fn a_new_member_that_exists_needs_the_marks_of_the_release() {
+    let (config, new) = (config_map("n", "cfg"), config_map("n", "new"));
+    let after = |live: &Value| outcome(&upgrade(&[&config], &[live], &[&config, &new], "").json(), "ConfigMap/new");
+    assert!(after(&new).starts_with("conflict"));
+    assert_eq!(after(&marked(&new, "other")), r#"conflict metadata.annotations["meta.helm.sh/release-name"]"#);
+    assert_eq!(after(&marked(&new, "r")), "unchanged");
+}
