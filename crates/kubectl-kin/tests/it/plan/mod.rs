@@ -5,6 +5,7 @@ mod dumps;
 mod helm;
 mod live;
 mod order;
+mod real_upgrade;
 mod removals;
 mod scaling;
 mod tools;
