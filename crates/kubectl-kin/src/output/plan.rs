@@ -62,7 +62,7 @@ impl<'a> Page<'a> {
             match change.action {
                 action if action.destroys() && caused.contains(&change.object) && !unfolded => following += 1,
                 action if action <= Action::Unknown => grave.push(change),
-                Action::Unchanged | Action::Read if !unfolded && change.certain => {}
+                Action::Unchanged | Action::Read if change.certain && !unfolded => {}
                 _ => routine.push(change),
             }
         }

@@ -4,7 +4,7 @@ use kin_testbed::Build;
 use serde_json::{Value, json};
 
 use super::outcome;
-use super::upgrade::plan;
+use super::upgrade::{plan, plan_text};
 use crate::impact::objects::{claim, mounting, scheduled_pod, stateful_set, volume};
 use crate::impact::{effect, fates};
 
@@ -60,4 +60,5 @@ fn a_manifest_without_replicas_scales_to_one_if_its_applier_set_them() {
     assert_eq!(after(applied(&unstated)).status, 0);
     let untold = after(two.clone());
     assert_eq!((outcome(&untold.json(), "StatefulSet/db").as_str(), untold.status), ("unchanged?", 3));
+    assert!(plan_text(&running(two.clone()), &unstated.to_string(), "").stdout.contains("leaves out spec.replicas"));
 }
