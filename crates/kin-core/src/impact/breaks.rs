@@ -45,7 +45,7 @@ fn is_lost(effect: &Effect) -> bool {
 }
 
 /// It may be lost, and may just as well stay or come back.
-fn is_doubtful(effect: &Effect) -> bool {
+pub(crate) fn is_doubtful(effect: &Effect) -> bool {
     is_lost(effect) && (!effect.surely_goes() || (effect.recreation_assumed && !effect.object.is(&kinds::CLAIM)))
 }
 

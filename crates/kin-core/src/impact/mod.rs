@@ -26,7 +26,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::{Links, Ref, Subject, SubjectState, View, kinds, state};
 pub use answer::{Alternative, Break, By, Cascade, Effect, Fate, Impact, MechanismKind};
 pub use assumed::{Aftermath, aftermath};
-pub(crate) use breaks::is_idle;
+pub(crate) use breaks::{is_doubtful, is_idle};
 pub use gates::{Exceptions, ExceptionsError, Gate, Gates};
 use mechanism::Context;
 use model::Model;

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Action;
 use super::applied::Applied;
 use crate::extract::{at, text};
+use crate::impact::is_doubtful;
 use crate::links::Use;
 use crate::{Break, Impact, Links, Object, Ref, View, kinds};
 
@@ -32,11 +33,13 @@ pub(super) fn revise(view: &View<'_>, applied: &[Applied<'_>], links: &Links, im
     let lost = lost(impact);
     let replaced: HashSet<_> =
         impact.effects.iter().filter(|effect| effect.replaced).map(|e| e.object.clone()).collect();
+    let doubtful: HashSet<_> = impact.effects.iter().filter(|e| is_doubtful(e)).map(|e| e.object.clone()).collect();
     let mut breaks = Vec::new();
     for user in applied.iter().filter(|one| one.action == Action::Create || replaced.contains(one.object)) {
         let missed = required(user.object, &user.after).into_iter().filter(|link| lost.contains(&link.target));
         breaks.extend(missed.filter(|_| stays(user.object, &lost)).map(|link| Break {
             object: user.object.clone(),
+            possible: doubtful.contains(&link.target),
             needs: link.target,
             how: link.how,
             critical: link.critical,

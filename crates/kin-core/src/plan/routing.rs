@@ -83,7 +83,7 @@ impl Routes<'_> {
         let has_others = Follower::new(self.view, &self.options.links).targets(&link).into_iter().any(serves);
         let (object, needs) = (service.id.clone(), Ref::clone(workload));
         let how = "selects the old Pod labels of".into();
-        (!has_others).then_some(Break { object, needs, how, critical: false, part_of: None })
+        (!has_others).then_some(Break { object, needs, how, critical: false, possible: false, part_of: None })
     }
 }
 
