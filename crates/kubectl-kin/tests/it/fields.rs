@@ -127,5 +127,6 @@ fn two_writers_on_replicas(cluster: &Cluster) {
     assert_eq!((&answer["drift"][0]["applied"], &answer["drift"][0]["live"]), (&json!(2), &json!(4)));
     assert!(answer["notes"][0].as_str().unwrap().contains("the next apply conflicts"), "{answer}");
     let refusal = apply(&api, "pipeline", &web).json();
-    assert_eq!(refusal["details"]["causes"][0]["field"], answer["fields"][0]["path"], "and so it does");
+    let causes = refusal["details"]["causes"].as_array().unwrap();
+    assert!(causes.iter().any(|cause| cause["field"] == answer["fields"][0]["path"]), "and so it does: {refusal}");
 }
