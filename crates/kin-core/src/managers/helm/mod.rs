@@ -89,7 +89,14 @@ impl Manager for Helm {
         Comeback::Only("at the next upgrade or rollback")
     }
 
-    fn pruning(&self, _: &Context<'_>, _: &Object, member: &Object) -> Pruning {
+    fn pruning(&self, context: &Context<'_>, release: &Object, member: &Object) -> Pruning {
+        let (view, lists_it) = (context.view, Tag::Lists(member.id.clone()));
+        // After a failed upgrade, Helm compares with the revision that is still deployed.
+        let records = records(view, &release.id);
+        let deployed = in_force(&records).nth(1).filter(|deployed| view.listed_by(deployed).is_ok());
+        if deployed.is_some_and(|deployed| view.tagged(&lists_it).iter().all(|record| record.id != deployed.id)) {
+            return Pruning::Keeps("only a revision that was never deployed lists it");
+        }
         pruning(member)
     }
 

@@ -8,6 +8,7 @@ use super::upgrade::{breaks, cluster, marked, plan, plan_text, upgrade};
 use super::{change, outcome};
 use crate::impact::objects::{claim, volume, widget};
 use crate::impact::{effect, fates};
+use crate::managers::fixtures::record;
 
 const DATA: &str = "PersistentVolumeClaim/data";
 
@@ -90,4 +91,12 @@ fn a_new_member_that_exists_needs_the_marks_of_the_release() {
     assert!(after(&new).starts_with("conflict"));
     assert_eq!(after(&marked(&new, "other")), r#"conflict metadata.annotations["meta.helm.sh/release-name"]"#);
     assert_eq!(after(&marked(&new, "r")), "unchanged");
+}
+
+#[test]
+fn what_only_a_failed_revision_made_is_not_pruned() {
+    let [old, stray, new] = ["old", "stray", "new"].map(|name| config_map("n", name));
+    let dump = cluster(&[&old], &[&marked(&stray, "r"), &record("r", 2, "failed", &[&old, &stray])]);
+    let answer = plan(&dump, &[&new], "--prune release/r").json();
+    assert_eq!(["ConfigMap/old", "ConfigMap/stray"].map(|name| outcome(&answer, name)), ["delete", "forget"]);
 }
