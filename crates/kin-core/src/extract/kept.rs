@@ -16,6 +16,7 @@ pub(crate) const PHASE: &str = "status.phase";
 pub(crate) const REPLICAS: &str = "spec.replicas";
 pub(crate) const SECRET_TYPE: &str = "type";
 pub(crate) const SPEC_FINALIZERS: &str = "spec.finalizers";
+pub(crate) const WHEN_SCALED: &str = "spec.persistentVolumeClaimRetentionPolicy.whenScaled";
 
 pub(crate) const VOLUME_NAME: &str = "spec.volumeName";
 pub(crate) const RECLAIM_POLICY: &str = "spec.persistentVolumeReclaimPolicy";
@@ -53,6 +54,7 @@ const BY_KIND: &[(&str, &str, &[&str])] = &[
     ("", "Service", &[CLUSTER_IPS]),
     ("apps", "Deployment", &[PAUSED]),
     ("apps", "ReplicaSet", &[REPLICAS]),
+    ("apps", "StatefulSet", &[REPLICAS, WHEN_SCALED]),
     ("batch", "Job", &[BACKOFF_LIMIT, FAILED_PODS]),
     ("snapshot.storage.k8s.io", "VolumeSnapshot", &[SNAPSHOT_CONTENT]),
     ("apiextensions.k8s.io", "CustomResourceDefinition", &[CONVERSION_NAMESPACE, CONVERSION_SERVICE]),

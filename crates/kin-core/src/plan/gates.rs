@@ -43,9 +43,10 @@ impl Gates {
 fn rules_out(change: &PlannedChange, action: Action) -> bool {
     match action {
         _ if kinds::is_resource(&change.object.kind) => change.certain,
-        Action::Replace => change.certain,
-        Action::Invalid => (change.basis == Basis::Server && change.certain) || change.action == Action::Delete,
+        Action::Invalid if matches!(change.action, Action::Delete | Action::Forget) => true,
+        Action::Invalid => change.basis == Basis::Server && change.certain,
         Action::Conflict => change.basis != Basis::Table || (change.action == Action::Create && change.certain),
-        _ => true,
+        // An update can delete too, as when it scales a StatefulSet down.
+        _ => change.certain,
     }
 }

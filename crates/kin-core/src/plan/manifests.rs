@@ -11,6 +11,7 @@ use super::refusal::Refusal;
 use super::trial::{Current, Trial, Verdict};
 use super::{Action, Basis, Conflict, PlannedChange, diff};
 use crate::extract::at;
+use crate::mask::MASK;
 use crate::{Blind, Catalog, GapReason, GroupKind, Ref, View, Warning, kinds};
 
 /// One change for each trial. What the trials could not see is charged to the view.
@@ -52,8 +53,9 @@ impl Judge<'_> {
             (Verdict::Untried(why), _) => self.by_table(trial, &why),
             _ if is_redefined => self.by_table(trial, "the input changes the CustomResourceDefinition"),
             (Verdict::Refused(refusal), _) => unproven(trial, refusal),
-            (Verdict::BadMerge(refusal), _) => refused(trial, Action::Invalid, refusal).because(format!(
-                "{}; it clashes with what the object has now, and `kubectl replace` would update it in place",
+            (Verdict::BadMerge(refusal), _) => refused(trial, Action::Invalid, refusal).in_doubt(format!(
+                "{}; it clashes with what the object has now: `kubectl replace` would update it in place, and a \
+                 forced apply would delete it first",
                 explanation(trial, refusal)
             )),
             (Verdict::Invalid(refusal), current) => match (self.awaited(trial, refusal), current) {
@@ -111,7 +113,13 @@ impl Judge<'_> {
             !immutable::among(kind, &trial.manifest, live, &dropped).is_empty() || (!is_builtin && !dropped.is_empty());
         let is_resized = *kind == kinds::CLAIM && differences.iter().any(|path| path.is_under(CLAIM_SIZE));
         let update = judged(Action::Update).of_fields(differences.into_iter().map(|path| path.text));
-        if !fixed.is_empty() {
+        let is_masked =
+            *kind == kinds::SECRET && live["data"].as_object().is_some_and(|data| data.values().any(|v| v == MASK));
+        if is_masked && fixed.iter().eq(["data"]) {
+            judged(Action::Unknown).in_doubt("it is immutable, and the snapshot masks the values to compare with")
+        } else if is_masked && fixed.is_empty() {
+            update.because("the snapshot masks its values, so they count as changed")
+        } else if !fixed.is_empty() {
             judged(Action::Replace).of_fields(fixed).because("known to be immutable")
         } else if may_lose_fixed {
             let change = if update.fields.is_empty() { judged(Action::Unchanged) } else { update };

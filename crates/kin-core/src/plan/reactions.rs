@@ -3,12 +3,12 @@
 use super::Action;
 use super::applied::Applied;
 use super::deletions::{Cause, Deletions};
-use crate::extract::kept::{PHASE, RECLAIM_POLICY};
-use crate::extract::text;
+use crate::extract::kept::{PHASE, RECLAIM_POLICY, REPLICAS, WHEN_SCALED};
+use crate::extract::{at, text};
 use crate::stateful::{STATEFUL_SET, ordinal_of_claim, ordinals};
-use crate::{Cascade, Object, View, kinds};
+use crate::{Cascade, GroupKind, Object, View, kinds};
 
-const WHEN_SCALED: &str = "spec.persistentVolumeClaimRetentionPolicy.whenScaled";
+static AUTOSCALER: GroupKind = GroupKind::known("autoscaling", "HorizontalPodAutoscaler");
 
 pub(super) fn add(view: &View<'_>, applied: &[Applied<'_>], cascade: Cascade, deletions: &mut Deletions) {
     for one in applied {
@@ -21,6 +21,8 @@ pub(super) fn add(view: &View<'_>, applied: &[Applied<'_>], cascade: Cascade, de
             scale_down(view, one, deletions);
         } else if one.object.is(&kinds::VOLUME) && one.action == Action::Update {
             reclaim(one, deletions);
+        } else if one.object.is(&AUTOSCALER) && one.action != Action::Unchanged {
+            cap(view, one, applied, deletions);
         }
     }
 }
@@ -35,7 +37,11 @@ fn scale_down(view: &View<'_>, set: &Applied<'_>, deletions: &mut Deletions) {
     if drops_none && text(set.before, WHEN_SCALED) == "Delete" {
         return;
     }
-    for claim in view.list(&kinds::CLAIM, &id.namespace) {
+    let (claims, reach) = view.tracking(|| view.list(&kinds::CLAIM, &id.namespace));
+    if !drops_none && !reach.is_whole() {
+        deletions.doubt(id, "it deletes the claims of the replicas that it drops, and kin could not see every claim");
+    }
+    for claim in claims {
         let ordinal = ordinal_of_claim(&set.after, &id.name, &claim.id.name);
         let Some(ordinal) = ordinal.filter(|ordinal| !after.contains(ordinal)) else { continue };
         let pod = view.get(&kinds::POD.at(id.namespace.clone(), format!("{}-{ordinal}", id.name))).found();
@@ -45,6 +51,25 @@ fn scale_down(view: &View<'_>, set: &Applied<'_>, deletions: &mut Deletions) {
             deletions.delete(&claim.id, Cause::ScaledDown, reason);
             pod.iter().for_each(|pod| deletions.include(&pod.id, Cause::ScaledDown));
         }
+    }
+}
+
+/// An autoscaler brings its target within `maxReplicas` at once, whatever the load.
+fn cap(view: &View<'_>, autoscaler: &Applied<'_>, applied: &[Applied<'_>], deletions: &mut Deletions) {
+    let target = |key| text(at(&autoscaler.after, "spec.scaleTargetRef"), key);
+    if target("kind") != STATEFUL_SET.kind {
+        return;
+    }
+    let id = STATEFUL_SET.at(autoscaler.object.namespace.clone(), target("name"));
+    let Some(facts) = view.get(&id).found().and_then(|set| view.facts(&set)) else { return };
+    let replicas = facts.values.get(REPLICAS).and_then(|count| count.parse::<u64>().ok());
+    let policy = match applied.iter().find(|one| *one.object == id) {
+        Some(set) => Some(text(&set.after, WHEN_SCALED)),
+        None => facts.values.get(WHEN_SCALED),
+    };
+    if policy == Some("Delete") && replicas > at(&autoscaler.after, "spec.maxReplicas").as_u64() {
+        let reason = format!("it will scale {id} down, which has whenScaled: Delete and so deletes claims");
+        deletions.doubt(autoscaler.object, &reason);
     }
 }
 

@@ -16,7 +16,7 @@ const CONDITIONS: &[&str] = &["replace", "delete", "invalid", "conflict", "data-
 /// Manifests are tried in server-side dry runs; nothing is written.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  kin plan -f deploy/\n  helm template shop ./chart | kin plan -f - -n shop --prune release/shop\n  \
+    after_help = "Examples:\n  kin plan -f deploy/\n  helm template shop ./chart --is-upgrade | kin plan -f - -n shop --prune release/shop\n  \
     pulumi preview --json | kin plan -f - --state stack.json\n  \
     terraform show -json plan.out | kin plan -f - --fail-on replace,data-loss -o markdown"
 )]

@@ -86,7 +86,7 @@ fn workloads() -> Vec<Case> {
         server_only(case("negative", &web, replicas(-1), "invalid spec.replicas")),
         server_only(case("both", &web, reselect.with(replicas(-1)), "invalid spec.replicas")),
         server_only(case("typo", &web, json!({"spec": {"replica": 2}}), "invalid")),
-        server_only(case("merge", &web, recreate, "invalid spec.strategy.rollingUpdate")),
+        server_only(case("merge", &web, recreate, "invalid? spec.strategy.rollingUpdate")),
     ]
 }
 

@@ -176,3 +176,13 @@ fn a_snapshot_without_bodies_cannot_judge_what_it_has() {
     assert_eq!((outcomes, run.status), (["unknown?", "create"].map(String::from), 3));
     assert!(change(&run.json(), "ConfigMap/settings")["reason"].as_str().unwrap().contains("--bodies"));
 }
+
+#[test]
+fn a_masked_value_is_no_proof_of_a_replace() {
+    let secret = kin_testbed::build::object("v1", "Secret", "shop", "key")
+        .with(json!({"immutable": true, "data": {"a": "YQ=="}}));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, kin_on(std::slice::from_ref(&secret), "snapshot - --bodies --complete").stdout).unwrap();
+    let run = run(command("plan -f - -o json --from").arg(file.path()), secret.to_string().as_bytes());
+    assert_eq!(outcome(&run.json(), "Secret/key"), "unknown?");
+}

@@ -210,7 +210,7 @@ fn what_only_a_client_side_apply_takes(cluster: &Cluster) {
 
     let (set, ..) = drops().into_iter().find(|(set, ..)| set["kind"] == "StatefulSet").unwrap();
     let on_delete = set.with(json!({"spec": {"updateStrategy": {"type": "OnDelete"}}}));
-    assert_eq!(planned(cluster, &on_delete, "-n kubectl"), "invalid spec.updateStrategy.rollingUpdate");
+    assert_eq!(planned(cluster, &on_delete, "-n kubectl"), "invalid? spec.updateStrategy.rollingUpdate");
     assert!(planned(cluster, &on_delete, "-n helm-client --field-manager helm").starts_with("update? "));
 }
 

@@ -1,12 +1,14 @@
 //! The claims that a StatefulSet deletes when it is scaled down.
 
 use kin_testbed::Build;
+use kin_testbed::build::object;
 use serde_json::{Value, json};
 
 use super::outcome;
 use super::upgrade::{plan, plan_text};
 use crate::impact::objects::{claim, mounting, scheduled_pod, stateful_set, volume};
 use crate::impact::{effect, fates};
+use crate::support::{command, run};
 
 fn set(replicas: Value, when_scaled: &str) -> Value {
     let policy = json!({"whenScaled": when_scaled});
@@ -61,4 +63,23 @@ fn a_manifest_without_replicas_scales_to_one_if_its_applier_set_them() {
     let untold = after(two.clone());
     assert_eq!((outcome(&untold.json(), "StatefulSet/db").as_str(), untold.status), ("unchanged?", 3));
     assert!(plan_text(&running(two.clone()), &unstated.to_string(), "").stdout.contains("leaves out spec.replicas"));
+}
+
+#[test]
+fn a_scale_down_whose_claims_are_unseen_passes_no_gate() {
+    let dump = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&dump, set(json!(2), "Delete").to_string()).unwrap();
+    let mut partial = command("plan -f - -n n --fail-on delete --from");
+    assert_eq!(run(partial.arg(dump.path()), set(json!(1), "Delete").to_string().as_bytes()).status, 3);
+}
+
+#[test]
+fn an_autoscaler_that_would_scale_claims_away_passes_no_gate() {
+    let status = |when_scaled, most: u32| {
+        let target = json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db"});
+        let autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "n", "db")
+            .with(json!({"spec": {"scaleTargetRef": target, "maxReplicas": most}}));
+        plan(&running(set(json!(2), when_scaled)), &[&autoscaler], "--fail-on data-loss").status
+    };
+    assert_eq!([status("Delete", 1), status("Delete", 2), status("Retain", 1)], [3, 0, 0]);
 }
