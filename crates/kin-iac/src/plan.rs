@@ -1,5 +1,7 @@
 //! What a preview or plan says will change.
 
+use std::collections::HashMap;
+
 use kin_core::{Action, Basis, PlannedChange, Ref, Warning};
 
 use crate::Resource;
@@ -12,6 +14,14 @@ pub struct Plan {
     /// The resources that the plan shows as they are now: all for Terraform, those with a step for Pulumi.
     pub(crate) before: Vec<Resource>,
     pub(crate) warnings: Vec<Warning>,
+    /// The new URN of each resource that a Pulumi alias renames, by its old one.
+    pub(crate) aliases: HashMap<String, String>,
+}
+
+impl Plan {
+    pub(crate) fn new(source: Source, before: Vec<Resource>) -> Self {
+        Self { source, steps: Vec::new(), before, warnings: Vec::new(), aliases: HashMap::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! What is kept of one resource: who it is, what it links to, and the options that decide its deletion.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use kin_core::{Cascade, GroupKind, Ref, Role, Target, Uid};
@@ -19,6 +20,8 @@ pub(crate) struct Resource {
     pub(crate) protected: bool,
     /// Pulumi's `retainOnDelete`: deleting it leaves the real thing in place.
     pub(crate) retained: bool,
+    /// What the plan and the state disagree on, if that decides whether the real thing stays.
+    pub(crate) disputed: Option<&'static str>,
     /// The Kubernetes object or Helm release that it stands for.
     pub(crate) kubernetes: Option<KubernetesObject>,
     /// What the links of other resources call it. Terraform links name all instances of a resource at once, so a key
@@ -130,6 +133,7 @@ impl Resource {
             role,
             protected: false,
             retained: false,
+            disputed: None,
             kubernetes: None,
             links: Vec::new(),
             presence: Presence::Live,
@@ -143,6 +147,21 @@ impl Resource {
     pub(crate) fn link(&mut self, kind: LinkKind, targets: impl IntoIterator<Item = String>) {
         let targets = targets.into_iter().filter(|target| !target.is_empty());
         self.links.extend(targets.map(|target| Link { kind: kind.clone(), target }));
+    }
+
+    /// Gives it another URN or address, by which alone links then find it.
+    pub(crate) fn rename(&mut self, name: &str) {
+        self.id = self.id.kind.at("", name);
+        self.keys = vec![name.to_owned()];
+    }
+
+    /// Points its links at the new URNs, which `aliases` has by the old ones.
+    pub(crate) fn follow_aliases(&mut self, aliases: &HashMap<String, String>) {
+        for link in &mut self.links {
+            if let Some(urn) = aliases.get(&link.target) {
+                link.target.clone_from(urn);
+            }
+        }
     }
 
     pub(crate) fn linked(&self, kind: &LinkKind) -> Option<&str> {

@@ -45,7 +45,7 @@ impl State {
         } else {
             By::Pulumi
         };
-        outcomes.destruction(by, Vec::new(), warnings)
+        outcomes.destruction(by, warnings)
     }
 }
 

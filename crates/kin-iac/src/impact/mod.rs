@@ -5,6 +5,8 @@
 
 mod contents;
 mod destroy;
+mod join;
+mod old_copies;
 mod outcomes;
 mod replace;
 mod review;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kin_core::{By, Destruction, Effect, Fate, MechanismKind, Role, Warning};
+use kin_core::{By, Destruction, Effect, Fate, MechanismKind, Ref, Role, Warning};
 
 use crate::resource::{LinkKind, Presence};
 use crate::types::Class;
@@ -40,6 +40,8 @@ impl Outcome {
     pub(super) fn under_options(self, resource: &Resource, unprotects: bool) -> Self {
         if resource.protected && !unprotects {
             self.but(Fate::Refused, "it is protected")
+        } else if let Some(option) = resource.disputed.filter(|_| resource.role == Role::Managed) {
+            self.but(Fate::Possible, &format!("the event log and the state disagree on {option}"))
         } else if resource.role == Role::External {
             self.but(Fate::Kept, "it is only read, not managed, so the real thing stays")
         } else if resource.retained && resource.role == Role::Managed {
@@ -71,11 +73,17 @@ pub(super) struct Outcomes<'a> {
     pub(super) of: Vec<Option<Outcome>>,
     /// The cluster of each Kubernetes resource for which the state can tell, both by position.
     pub(super) clusters: HashMap<usize, usize>,
+    /// The ids that effects have in place of those in the state, by position.
+    pub(super) shown_as: HashMap<usize, Ref>,
 }
 
 impl<'a> Outcomes<'a> {
     pub(super) fn new(state: &'a State, types: &'a TypeTable) -> Self {
-        Self { state, types, of: vec![None; state.all.len()], clusters: HashMap::new() }
+        Self { state, types, of: vec![None; state.all.len()], clusters: HashMap::new(), shown_as: HashMap::new() }
+    }
+
+    pub(super) fn id(&self, index: usize) -> Ref {
+        self.shown_as.get(&index).unwrap_or(&self.state.all[index].id).clone()
     }
 
     pub(super) fn fate(&self, index: usize) -> Option<Fate> {
@@ -138,15 +146,15 @@ impl<'a> Outcomes<'a> {
         }
     }
 
-    pub(super) fn effect(&self, resource: &Resource, outcome: &Outcome) -> Effect {
+    fn effect(&self, index: usize, outcome: &Outcome) -> Effect {
+        let resource = &self.state.all[index];
         let exists = is_real(resource) && resource.presence != Presence::Missing;
         let class = if exists { self.types.class(&resource.type_name) } else { Class::Stateless };
-        let mut effect =
-            Effect::of_resource(resource.id.clone(), outcome.fate, outcome.reason.clone(), outcome.mechanism);
+        let mut effect = Effect::of_resource(self.id(index), outcome.fate, outcome.reason.clone(), outcome.mechanism);
         let may_go = outcome.fate.may_go();
-        effect.via = outcome.via.map(|via| self.state.all[via].id.clone());
+        effect.via = outcome.via.map(|via| self.id(via));
         effect.replaced = outcome.replaced && outcome.fate != Fate::Refused;
-        effect.cluster_loss = may_go && class == Class::Cluster && resource.presence == Presence::Live;
+        effect.cluster_loss = may_go && class == Class::Cluster;
         if let (true, Class::Data(what)) = (may_go, class) {
             effect.data_loss = true;
             effect.data = Some(what.into());
@@ -154,22 +162,21 @@ impl<'a> Outcomes<'a> {
         effect
     }
 
-    /// `old_copies` are the effects on what earlier replaces left behind.
-    pub(super) fn destruction(&self, by: By, old_copies: Vec<Effect>, warnings: Vec<Warning>) -> Destruction {
-        let mut destruction = Destruction::new(by, old_copies);
+    pub(super) fn destruction(&self, by: By, warnings: Vec<Warning>) -> Destruction {
+        let mut destruction = Destruction::new(by, Vec::new());
         destruction.warnings = warnings;
         for (index, (resource, outcome)) in self.state.all.iter().zip(&self.of).enumerate() {
             let Some(outcome) = outcome else { continue };
-            destruction.effects.push(self.effect(resource, outcome));
+            destruction.effects.push(self.effect(index, outcome));
             if outcome.stops_the_run() {
                 let message = format!("{} is protected, so Pulumi fails the run until it is not", resource.name);
-                destruction.warnings.push(Warning::about(&resource.id, "protected", message));
+                destruction.warnings.push(Warning::about(&self.id(index), "protected", message));
             }
             let Some(object) = resource.kubernetes.as_ref().filter(|_| self.loss(index).is_some()) else { continue };
             destruction.complete &= object.name.is_some();
             if let Some(mut target) = object.target() {
                 target.cluster = self.clusters.get(&index).map(|&cluster| self.state.all[cluster].id.clone());
-                destruction.targets.insert(resource.id.clone(), target);
+                destruction.targets.insert(self.id(index), target);
             }
         }
         let mut warnings = destruction.warnings.iter().chain(&self.state.warnings);

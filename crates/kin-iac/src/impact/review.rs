@@ -1,8 +1,8 @@
 //! What the deletes and replaces of a plan take, together.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use kin_core::{Action, By, Fate, Review, Role, Warning};
+use kin_core::{Action, By, Fate, Review, Warning};
 
 use super::outcomes::{Outcome, Outcomes, links_unknown};
 use crate::plan::{Source, Step};
@@ -17,11 +17,12 @@ impl Plan {
     /// Without a state, pass `&State::default()`. A Terraform plan carries its own. A Pulumi preview leaves out what it
     /// thinks unchanged, so without its stack's export the impact of a delete or replace is not complete.
     pub fn review(&self, state: &State) -> Review {
-        let graph = self.joined_with(state);
+        let stored = self.renamed(state);
+        let (graph, positions) = self.with_old_copies(self.joined_with(&stored));
         let mut outcomes = Outcomes::new(&graph, &state.types);
         let mut decided = HashSet::new();
-        for step in self.steps.iter().filter(|step| step.old_copy.is_none()) {
-            let Some(index) = graph.position(&step.change.object) else { continue };
+        for (step, &index) in self.steps.iter().zip(&positions) {
+            let Some(index) = index else { continue };
             decided.extend((step.change.action != Action::Read).then_some(index));
             outcomes.of[index] = stated_outcome(step, &graph.all[index], outcomes.stated_cause(step, index));
         }
@@ -31,48 +32,12 @@ impl Plan {
 
         outcomes.break_circles();
 
-        let mut old_copies = BTreeMap::new();
-        for step in &self.steps {
-            // Each resource appears once, and what happens to its current copy matters more.
-            if let Some(old) = &step.old_copy
-                && let Some(outcome) = stated_outcome(step, old, None)
-                && graph.position(&old.id).is_none_or(|index| outcomes.of[index].is_none())
-            {
-                let mut effect = outcomes.effect(old, &outcome);
-                effect.cluster_loss = false;
-                old_copies.insert(&old.id, effect);
-            }
-        }
+        let changes = outcomes.name_old_copies(&self.steps, &positions);
         let by = if self.source == Source::Terraform { By::Terraform } else { By::Pulumi };
-        let warnings = self.warnings.iter().cloned().chain(self.missing_state(state)).collect();
-        let destruction = outcomes.destruction(by, old_copies.into_values().collect(), warnings);
+        let warnings = self.warnings.iter().cloned().chain(self.missing_state(&stored)).collect();
+        let destruction = outcomes.destruction(by, warnings);
         let all_listed = !self.warnings.iter().any(|warning| matches!(warning.code, "plan_failed" | "plan_partial"));
-        Review::new(self.steps.iter().map(|step| step.change.clone()).collect(), all_listed, destruction)
-    }
-
-    /// The state, brought up to date with what the plan shows of each resource.
-    fn joined_with(&self, state: &State) -> State {
-        let mut shown = State::new(self.before.clone(), Vec::new()).all;
-        let ids: HashSet<_> = self.before.iter().map(|resource| &resource.id).collect();
-        for resource in shown.iter_mut().filter(|_| self.source != Source::Terraform) {
-            let Some(stored) = state.get(&resource.id).filter(|stored| !stored.is_row) else { continue };
-            if resource.is_row {
-                *resource = stored.clone();
-                continue;
-            }
-            // Events carry no dependencies, and depending on the version not every option.
-            resource.links.extend(stored.links.iter().cloned());
-            resource.has_cluster_identifier |= stored.has_cluster_identifier;
-            resource.renders_only |= stored.renders_only;
-            if self.source == Source::PulumiEvents {
-                resource.retained |= stored.retained;
-                resource.role = if stored.role == Role::External { Role::External } else { resource.role };
-            }
-        }
-        // The state's order is that of the dependencies, which later passes rely on.
-        shown.extend(state.all.iter().filter(|stored| !ids.contains(&stored.id)).cloned());
-        shown.sort_by_cached_key(|resource| state.position(&resource.id).unwrap_or(usize::MAX));
-        State::index(shown, state.warnings.clone())
+        Review::new(changes, all_listed, destruction)
     }
 
     fn missing_state(&self, state: &State) -> Option<Warning> {

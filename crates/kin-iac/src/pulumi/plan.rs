@@ -121,23 +121,32 @@ fn failures(diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Warning> {
 
 /// Makes one change of all the steps of a resource.
 fn fold(source: Source, raw: Vec<RawStep>) -> Result<Plan, Error> {
+    let aliases: HashMap<_, _> = raw.iter().filter_map(RawStep::alias).collect();
     let mut positions = HashMap::new();
     let mut groups: Vec<(Urn, Vec<&RawStep>)> = Vec::new();
     for (number, step) in (1..).zip(&raw) {
-        let urn = Urn::require(&step.urn, "step", number)?;
-        let position = *positions.entry(&step.urn).or_insert(groups.len());
+        // The deleting half of a replace goes by the old URN.
+        let is_half = matches!(&*step.op, "delete-replaced" | "discard-replaced");
+        let text = aliases.get(&step.urn).filter(|_| is_half).unwrap_or(&step.urn);
+        let urn = Urn::require(text, "step", number)?;
+        let position = *positions.entry(text).or_insert(groups.len());
         if position == groups.len() {
             groups.push((urn, Vec::new()));
         }
         groups[position].1.push(step);
     }
 
-    let mut plan = Plan { source, steps: Vec::new(), before: Vec::new(), warnings: Vec::new() };
+    let mut plan = Plan::new(source, Vec::new());
     for (urn, steps) in groups {
-        let is_replaced = steps.iter().any(|step| matches!(&*step.op, "replace" | "create-replacement"));
+        let replace = steps.iter().copied().find(|step| matches!(&*step.op, "replace" | "create-replacement"));
+        let is_half = |step: &RawStep| {
+            replace.is_some_and(|replace| replace.old_id().zip(step.old_id()).is_none_or(|(one, other)| one == other))
+        };
         let (cleanups, steps): (Vec<_>, Vec<_>) =
-            steps.into_iter().partition(|step| !is_replaced && step.deletes_old_copy());
-        if let Some(cleanup) = cleanups.first() {
+            steps.into_iter().partition(|step| step.deletes_old_copy() && !is_half(step));
+        // The log of an update has each step twice, once for its preview.
+        let mut seen = BTreeSet::new();
+        for cleanup in cleanups.into_iter().filter(|cleanup| seen.insert(cleanup.old_id())) {
             let old = cleanup.before(urn);
             let mut step = Step::new(&old, Action::Delete);
             step.change.reason = Some(OLD_COPY.into());
@@ -167,6 +176,9 @@ fn fold(source: Source, raw: Vec<RawStep>) -> Result<Plan, Error> {
         }
         plan.steps.push(step);
     }
+    let old_copies = plan.steps.iter_mut().filter_map(|step| step.old_copy.as_mut());
+    plan.before.iter_mut().chain(old_copies).for_each(|resource| resource.follow_aliases(&aliases));
+    plan.aliases = aliases;
     Ok(plan)
 }
 
@@ -212,6 +224,16 @@ impl RawStep<'_> {
             "read-replacement" | "discard-replaced" | "import-replacement" => Action::Replace,
             _ => return None,
         })
+    }
+
+    /// The old URN and the new one, if they differ.
+    fn alias(&self) -> Option<(String, String)> {
+        let old = &self.old_state.as_ref()?.urn;
+        (!old.is_empty() && *old != self.urn).then(|| (old.clone(), self.urn.clone()))
+    }
+
+    fn old_id(&self) -> Option<&str> {
+        self.old_state.as_ref()?.id.as_deref().filter(|id| !id.is_empty())
     }
 
     fn deletes_old_copy(&self) -> bool {

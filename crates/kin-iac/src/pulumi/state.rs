@@ -41,9 +41,9 @@ struct Operation<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Entry<'a> {
-    urn: String,
+    pub(super) urn: String,
     custom: Option<bool>,
-    id: Option<String>,
+    pub(super) id: Option<String>,
     #[serde(borrow)]
     inputs: Json<'a>,
     outputs: Json<'a>,

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use kin_core::{Action, ReplaceOrder, Warning};
 use serde::Deserialize;
 
-use super::check_format;
 use super::config::Configuration;
 use super::state::{Shown, instance};
+use super::check_format;
 use crate::json::Json;
 use crate::plan::{OLD_COPY, Source, Step, unknown_action};
 use crate::resource::Presence;
@@ -53,7 +53,7 @@ pub(crate) fn read(text: &str) -> Result<Plan, Error> {
     check_format(file.format_version.as_deref())?;
     let before = file.prior_state.map(Shown::entries).transpose()?.unwrap_or_default();
     let mut known: HashSet<_> = before.iter().map(|resource| resource.id.clone()).collect();
-    let mut plan = Plan { source: Source::Terraform, steps: Vec::new(), before, warnings: Vec::new() };
+    let mut plan = Plan::new(Source::Terraform, before);
 
     for (number, entry) in (1..).zip(file.resource_changes.unwrap_or_default()) {
         let diff = &entry.change;

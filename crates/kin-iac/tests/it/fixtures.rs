@@ -89,6 +89,17 @@ pub(crate) fn changes(review: &Review) -> Vec<String> {
     review.changes.iter().map(line).collect()
 }
 
+/// The `namespace/name` of each object that is followed into the cluster.
+pub(crate) fn targets(impact: &Destruction) -> Vec<String> {
+    impact.targets.values().map(|target| format!("{}/{}", target.object.namespace, target.object.name)).collect()
+}
+
+pub(crate) fn event_log(steps: &[Value]) -> Value {
+    let events =
+        steps.iter().map(|step| json!({"sequence": 1, "timestamp": 1, "resourcePreEvent": {"metadata": step}}));
+    events.chain([json!({"sequence": 2, "timestamp": 1, "summaryEvent": {}})]).collect()
+}
+
 pub(crate) fn codes(impact: &Destruction) -> Vec<&str> {
     impact.warnings.iter().map(|warning| warning.code).collect()
 }

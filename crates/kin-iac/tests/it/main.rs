@@ -5,5 +5,6 @@ mod examples;
 mod fixtures;
 mod input;
 mod kubernetes;
+mod old_copies;
 mod preview;
 mod terraform;

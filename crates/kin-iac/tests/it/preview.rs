@@ -122,3 +122,33 @@ fn a_failed_or_strange_preview_is_not_complete() {
     assert_eq!(codes(&review.impact), ["unknown_action", "plan_failed", "plan_partial"]);
     assert!(!review.impact.complete && !format!("{review:?}").contains("hunter2"));
 }
+
+#[test]
+fn an_aliased_resource_keeps_its_links_and_counts_once() {
+    let inside = resource(BUCKET, "inside", json!({"deletedWith": urn(THING, "was")}));
+    let state = export(&[resource(THING, "was", json!({})), inside]);
+    let old = resource(THING, "was", json!({"delete": true}));
+    let step = |op, name| json!({"op": op, "urn": urn(THING, name), "oldState": old});
+    let log = event_log(&[step("create-replacement", "is"), step("replace", "is"), step("delete-replaced", "was")]);
+    for plan in [json!({"steps": [step("replace", "is")]}), log] {
+        let review = review(plan, &state);
+        assert_eq!(changes(&review), ["replace is"]);
+        assert_eq!(fates(&review.impact), ["deleted inside!<is", "deleted is"]);
+    }
+}
+
+#[test]
+fn an_option_on_which_log_and_export_disagree_makes_a_delete_possible() {
+    let (plain, retained, read) = (json!({}), json!({"retainOnDelete": true}), json!({"external": true}));
+    for (logged, stored, fate) in [
+        (&plain, &retained, "possible b!"),
+        (&retained, &plain, "possible b!"),
+        (&plain, &read, "possible b!"),
+        (&retained, &retained, "kept b"),
+    ] {
+        let log = event_log(&[
+            json!({"op": "delete", "urn": urn(BUCKET, "b"), "old": resource(BUCKET, "b", logged.clone())}),
+        ]);
+        assert_eq!(fates(&review(log, &export(&[resource(BUCKET, "b", stored.clone())])).impact), [fate]);
+    }
+}
