@@ -1,4 +1,4 @@
-//! The Kubernetes object behind a resource of the kubernetes, helm or kubectl provider.
+//! The Kubernetes object behind a resource of the kubernetes, helm, kubectl or kustomization provider.
 
 use kin_core::Cascade;
 
@@ -36,14 +36,32 @@ pub(super) fn object(type_name: &str, values: Json) -> Option<KubernetesObject> 
         }
         "kubectl_manifest" => return Some(named(of_stated_kind()?, values)),
         "kubernetes_manifest" => return manifest(values.get("object")).or_else(|| manifest(values.get("manifest"))),
+        "kustomization_resource" => return kustomized(values),
         "kubernetes_labels" | "kubernetes_annotations" | "kubernetes_env" => patch(of_stated_kind()?),
         "kubernetes_node_taint" => patch(KubernetesObject::of_kind("", "Node")),
         "kubernetes_config_map_v1_data" => patch(KubernetesObject::of_kind("", "ConfigMap")),
         "kubernetes_secret_v1_data" => patch(KubernetesObject::of_kind("", "Secret")),
         _ => typed(type_name.strip_prefix("kubernetes_")?)?,
     };
-    let metadata = values.get("metadata");
-    Some(named(object, metadata.items().first().copied().unwrap_or(metadata)))
+    Some(named(object, block(values, "metadata")))
+}
+
+/// A nested block, which is stored as a list of one.
+fn block<'a>(values: Json<'a>, name: &str) -> Json<'a> {
+    let value = values.get(name);
+    value.items().first().copied().unwrap_or(value)
+}
+
+/// The manifest is JSON in a string. The id is `GROUP/KIND/NAMESPACE/NAME`, with `_` for an empty part.
+fn kustomized(values: Json) -> Option<KubernetesObject> {
+    let text = values.get("manifest").text().unwrap_or_default();
+    serde_json::from_str(&text).ok().and_then(manifest).or_else(|| {
+        let id = values.get("id").text()?;
+        let parts: Vec<_> = id.split('/').map(|part| if part == "_" { "" } else { part }).collect();
+        let [group, kind, namespace, name] = parts[..] else { return None };
+        let object = KubernetesObject::of_kind(group, kind);
+        Some(KubernetesObject { namespace: namespace.to_owned(), name: Some(name.to_owned()), ..object })
+    })
 }
 
 fn typed(name: &str) -> Option<KubernetesObject> {

@@ -108,3 +108,14 @@ fn a_provider_is_traced_to_its_cluster_through_outputs_and_data_sources() {
         format!("deleted helm_release.lost<{cluster}, deleted {cluster}, possible helm_release.unknown<{cluster}");
     assert_eq!(fates(&review(plan, &State::default()).impact).join(", "), expected);
 }
+
+#[test]
+fn a_kustomization_resource_is_known_by_its_manifest_or_its_id() {
+    let manifest = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "team"}}).to_string();
+    for before in [json!({"manifest": manifest}), json!({"id": "_/Namespace/_/team"})] {
+        let change =
+            json!({"address": "kustomization_resource.n", "change": {"actions": ["delete"], "before": before}});
+        let review = review(json!({"format_version": "1.2", "resource_changes": [change]}), &State::default());
+        assert_eq!(targets(&review.impact), ["/team"]);
+    }
+}
