@@ -25,6 +25,7 @@ mod stacks;
 mod state;
 mod terraform;
 mod types;
+mod updates;
 
 pub use error::Error;
 pub use input::{Input, MAX_INPUT_BYTES, read};

@@ -60,6 +60,10 @@ pub(crate) struct KubernetesObject {
     pub(crate) defines: Option<String>,
     /// For a Helm release, the objects of its manifest.
     pub(crate) members: Vec<Ref>,
+    /// For a StatefulSet, its replicas, if the source says.
+    pub(crate) replicas: Option<u64>,
+    /// For a StatefulSet, `whenScaled: Delete`.
+    pub(crate) deletes_scaled_claims: bool,
 }
 
 impl KubernetesObject {

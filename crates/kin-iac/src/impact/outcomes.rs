@@ -17,6 +17,7 @@ const GAPS: &[&str] = &[
     "plan_failed",
     "plan_partial",
     "unknown_action",
+    "update_may_delete",
 ];
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@ use kin_core::{Cascade, GroupKind, Ref};
 
 use crate::json::Json;
 use crate::resource::KubernetesObject;
+use crate::updates;
 
 const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
@@ -42,6 +43,11 @@ pub(super) fn object(type_name: &str, id: Option<&str>, inputs: Json, outputs: J
             Some("orphan") => Cascade::Orphan,
             _ => Cascade::Foreground,
         });
+    }
+    if object.is("apps", "StatefulSet") {
+        let specs = both("spec");
+        object.replicas = specs[1].get("replicas").decode();
+        object.deletes_scaled_claims = specs.into_iter().any(updates::deletes_scaled_claims);
     }
     if object.is_definition() {
         object.defines = first(both("spec").map(|spec| spec.get("names")), "kind");

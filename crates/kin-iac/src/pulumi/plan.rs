@@ -9,7 +9,7 @@ use super::state::Entry;
 use super::urn::Urn;
 use crate::plan::{OLD_COPY, Source, Step, unknown_action};
 use crate::resource::{LinkKind, Presence};
-use crate::{Error, Plan, Resource};
+use crate::{Error, Plan, Resource, updates};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -170,6 +170,9 @@ fn fold(source: Source, raw: Vec<RawStep>) -> Result<Plan, Error> {
             step.change.order = order(&steps, main);
         } else {
             step.change.fields = main.differing_fields();
+        }
+        if step.change.action == Action::Update {
+            plan.warnings.extend(updates::warning(&before, new.and_then(|new| new.resource(urn).kubernetes)));
         }
         if main.old_state.is_some() || step.change.action <= Action::Update {
             plan.before.push(before);

@@ -4,6 +4,7 @@ use kin_core::Cascade;
 
 use crate::json::Json;
 use crate::resource::KubernetesObject;
+use crate::updates;
 
 /// The typed resources of the kubernetes provider, by group. A type is its kind in snake case.
 const KINDS: &[(&str, &[&str])] = &[
@@ -29,7 +30,7 @@ pub(super) fn object(type_name: &str, values: Json) -> Option<KubernetesObject> 
     let patch = |object| KubernetesObject { patch_only: true, ..object };
     let of_stated_kind =
         || Some(KubernetesObject::of_api_version(&values.get("api_version").text()?, &values.get("kind").text()?));
-    let object = match type_name {
+    let mut object = match type_name {
         "helm_release" => {
             let release = KubernetesObject::of_kind("helm.sh", "Release");
             return Some(KubernetesObject { cascade: Some(Cascade::Background), ..named(release, values) });
@@ -43,6 +44,13 @@ pub(super) fn object(type_name: &str, values: Json) -> Option<KubernetesObject> 
         "kubernetes_secret_v1_data" => patch(KubernetesObject::of_kind("", "Secret")),
         _ => typed(type_name.strip_prefix("kubernetes_")?)?,
     };
+    if object.is("apps", "StatefulSet") {
+        let spec = block(values, "spec");
+        let replicas = spec.get("replicas");
+        object.replicas = replicas.decode().or_else(|| replicas.text()?.parse().ok());
+        let policy = block(spec, "persistent_volume_claim_retention_policy");
+        object.deletes_scaled_claims = policy.get("when_scaled").text().as_deref() == Some("Delete");
+    }
     Some(named(object, block(values, "metadata")))
 }
 
@@ -79,6 +87,11 @@ fn manifest(body: Json) -> Option<KubernetesObject> {
     let mut object = KubernetesObject::of_api_version(&body.get("apiVersion").text()?, &body.get("kind").text()?);
     if object.is_definition() {
         object.defines = body.get("spec").get("names").get("kind").text();
+    }
+    if object.is("apps", "StatefulSet") {
+        let spec = body.get("spec");
+        object.replicas = spec.get("replicas").decode();
+        object.deletes_scaled_claims = updates::deletes_scaled_claims(spec);
     }
     Some(named(object, body.get("metadata")))
 }

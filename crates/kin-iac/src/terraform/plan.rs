@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use super::config::Configuration;
 use super::state::{Shown, instance};
-use super::check_format;
+use super::{check_format, kubernetes};
 use crate::json::Json;
 use crate::plan::{OLD_COPY, Source, Step, unknown_action};
 use crate::resource::Presence;
-use crate::{Error, Plan};
+use crate::{Error, Plan, updates};
 
 #[derive(Deserialize)]
 struct File<'a> {
@@ -71,6 +71,9 @@ pub(crate) fn read(text: &str) -> Result<Plan, Error> {
             Action::Update | Action::Import => diff.differing_fields(),
             _ => Vec::new(),
         };
+        if diff.actions == ["update"] {
+            plan.warnings.extend(updates::warning(&resource, kubernetes::object(&resource.type_name, diff.after)));
+        }
         if resource.presence == Presence::OldCopy {
             step.change.reason = Some(OLD_COPY.into());
             step.old_copy = Some(resource);

@@ -8,3 +8,4 @@ mod kubernetes;
 mod old_copies;
 mod preview;
 mod terraform;
+mod updates;
