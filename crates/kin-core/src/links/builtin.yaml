@@ -57,7 +57,13 @@ links:
   - {from: PodDisruptionBudget.policy, at: spec.selector, to: Pod, selector: labelSelector, soft: true, how: protects}
 
   # Traffic
-  - {from: Ingress.networking.k8s.io, at: [spec.defaultBackend.service.name, spec.rules.http.paths.backend.service.name], to: Service, how: routes to}
+  - from: Ingress.networking.k8s.io
+    at: [spec.defaultBackend.service, spec.rules.http.paths.backend.service]
+    # With this port, the name is that of an action of the AWS Load Balancer Controller.
+    unless: {port.name: use-annotation}
+    to: Service
+    name: name
+    how: routes to
   - {from: Ingress.networking.k8s.io, at: spec.ingressClassName, to: IngressClass.networking.k8s.io, how: is served by}
   - {from: Ingress.networking.k8s.io, at: spec.tls.secretName, to: Secret, how: serves TLS with}
   - {from: route, at: rules.backendRefs, when: {kind: [Service, ""], group: ""}, to: Service, name: name, namespace: namespace, how: routes to}

@@ -30,6 +30,8 @@ struct WrittenRule {
     how: Option<String>,
     #[serde(default)]
     when: BTreeMap<String, Several>,
+    #[serde(default)]
+    unless: BTreeMap<String, Several>,
     name: Option<String>,
     namespace: Option<String>,
     api_version: Option<String>,
@@ -81,6 +83,9 @@ fn expand(written: &WrittenRule, embedded: &Embedded, rules: &mut Vec<(GroupKind
         return Err("it needs `to`, or both `apiVersion` and `kind`".into());
     }
     let field = |path: &Option<String>| path.as_deref().map(path_segments);
+    let conditions = |written: &BTreeMap<String, Several>| {
+        written.iter().map(|(path, any)| (path_segments(path), any.all().to_vec())).collect()
+    };
     for from in written.from.all() {
         let own = BTreeMap::from([(from.clone(), String::new())]);
         for (host, prefix) in embedded.get(from).unwrap_or(&own) {
@@ -89,7 +94,8 @@ fn expand(written: &WrittenRule, embedded: &Embedded, rules: &mut Vec<(GroupKind
                     at: [path_segments(prefix), path_segments(at)].concat(),
                     to: to.clone(),
                     how: written.how.as_deref().unwrap_or("uses").into(),
-                    when: written.when.iter().map(|(path, any)| (path_segments(path), any.all().to_vec())).collect(),
+                    when: conditions(&written.when),
+                    unless: conditions(&written.unless),
                     name: field(&written.name).unwrap_or_default(),
                     namespace: field(&written.namespace),
                     api_version: field(&written.api_version),

@@ -1,8 +1,10 @@
 //! "Uses" links: what an object needs without owning it, such as the Secret that a Pod mounts. The rules are data.
 
+mod claim_templates;
 mod file;
 mod follow;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::extract::{each, scalar};
+use crate::stateful::STATEFUL_SET;
 use crate::{GroupKind, Ref, Selector, Str};
 pub use file::LinksError;
 pub(crate) use follow::Follower;
@@ -29,6 +32,7 @@ struct Rule {
     to: Option<GroupKind>,
     how: Str,
     when: Vec<(Path, Vec<String>)>,
+    unless: Vec<(Path, Vec<String>)>,
     name: Path,
     namespace: Option<Path>,
     api_version: Option<Path>,
@@ -93,19 +97,23 @@ impl Links {
 
     /// Every path that a rule reads.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
-        self.by_user.values().flatten().flat_map(|rule| {
+        let of_rules = self.by_user.values().flatten().flat_map(|rule| {
             let optional = [&rule.namespace, &rule.api_version, &rule.kind, &rule.optional].into_iter().flatten();
-            let fields = optional.chain([&rule.name]).chain(rule.when.iter().map(|(path, _)| path));
+            let fields = optional.chain([&rule.name]).chain(rule.when.iter().chain(&rule.unless).map(|(path, _)| path));
             fields.map(|field| {
                 rule.at.iter().chain(field).map(|key| key.replace('.', "\\.")).collect::<Vec<_>>().join(".")
             })
-        })
+        });
+        let of_sets = self.start_at(&STATEFUL_SET).then_some(claim_templates::READS);
+        of_rules.chain(of_sets.into_iter().flatten().map(String::from))
     }
 
     pub(crate) fn uses(&self, user: &Ref, body: &Value) -> Vec<Use> {
+        let body =
+            if user.is(&STATEFUL_SET) { claim_templates::without_replaced_volumes(body) } else { Cow::Borrowed(body) };
         let mut uses = Vec::new();
         for rule in self.by_user.get(&user.kind).into_iter().flatten() {
-            each(body, &rule.at, &mut |reference| uses.extend(rule.apply(user, reference)));
+            each(&body, &rule.at, &mut |reference| uses.extend(rule.apply(user, reference)));
         }
         // Of the same link made twice the required one sorts first, and is the one that counts.
         uses.sort_unstable();
@@ -118,7 +126,8 @@ impl Rule {
     fn apply(&self, user: &Ref, reference: &Value) -> Option<Use> {
         let read = |path: &Path| scalar(path.iter().fold(reference, |value, key| &value[key])).unwrap_or_default();
         let field = |path: &Option<Path>| path.as_ref().map(read).filter(|text| !text.is_empty());
-        if !self.when.iter().all(|(path, any)| any.iter().any(|wanted| *wanted == read(path))) {
+        let holds = |(path, any): &(Path, Vec<String>)| any.iter().any(|wanted| *wanted == read(path));
+        if !self.when.iter().all(holds) || self.unless.iter().any(holds) {
             return None;
         }
         let kind = match field(&self.api_version).zip(field(&self.kind)) {

@@ -121,6 +121,29 @@ fn doubtful_managers_and_missing_members_are_found() {
 }
 
 #[test]
+fn a_replaced_volume_and_a_load_balancer_action_are_no_dependencies() {
+    let set = |name, template| {
+        let volumes = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "gone"}}]);
+        let claims = json!([{"metadata": {"name": template}}]);
+        let spec = json!({"template": {"spec": {"volumes": volumes}}, "volumeClaimTemplates": claims});
+        object("apps/v1", "StatefulSet", "a", name).with(json!({"spec": spec}))
+    };
+    let ingress = |name, port| {
+        let backend = json!({"service": {"name": "gone", "port": {"name": port}}});
+        object("networking.k8s.io/v1", "Ingress", "a", name).with(json!({"spec": {"defaultBackend": backend}}))
+    };
+    assert_eq!(
+        audit(&[
+            set("replaced", "data"),
+            set("own", "logs"),
+            ingress("action", "use-annotation"),
+            ingress("web", "http")
+        ]),
+        ["error missing_dependency StatefulSet/own", "warning missing_dependency Ingress/web"]
+    );
+}
+
+#[test]
 fn a_manager_that_may_live_on_a_hub_has_not_vanished() {
     let flux = map("flux")
         .with_label("kustomize.toolkit.fluxcd.io/name", "apps")
