@@ -1,4 +1,4 @@
-//! Rancher Fleet: a GitRepo makes Bundles, a Bundle makes a BundleDeployment for each cluster, and that a Helm release.
+//! Rancher Fleet: a GitRepo or HelmOp makes Bundles, each a BundleDeployment per cluster, and that a Helm release.
 
 use serde_json::Value;
 
@@ -11,6 +11,7 @@ use crate::impact::mechanism::{Context, Removal};
 use crate::{GroupKind, Object, Ref, View, kinds};
 
 static GIT_REPO: GroupKind = GroupKind::known("fleet.cattle.io", "GitRepo");
+static HELM_OP: GroupKind = GroupKind::known("fleet.cattle.io", "HelmOp");
 static BUNDLE: GroupKind = GroupKind::known("fleet.cattle.io", "Bundle");
 static DEPLOYMENT: GroupKind = GroupKind::known("fleet.cattle.io", "BundleDeployment");
 
@@ -20,7 +21,8 @@ const OWN_CLUSTER: &str = "cluster-fleet-local-local-";
 const KEEP: &str = "spec.options.keepResources";
 const DELETE_NAMESPACE: &str = "spec.options.deleteNamespace";
 const CORRECT_DRIFT: &str = "spec.correctDrift.enabled";
-const FINALIZERS: [&str; 3] = [
+const FINALIZERS: [&str; 4] = [
+    "fleet.cattle.io/helmop-finalizer",
     "fleet.cattle.io/gitrepo-finalizer",
     "fleet.cattle.io/bundle-finalizer",
     "fleet.cattle.io/bundle-deployment-finalizer",
@@ -35,6 +37,9 @@ impl Manager for Fleet {
 
     fn reads(&self) -> &'static [&'static str] {
         &[
+            "spec.helm.chart",
+            "spec.helm.repo",
+            "spec.helm.version",
             "spec.paths",
             "spec.repo",
             "status.commit",
@@ -54,11 +59,15 @@ impl Manager for Fleet {
             facts.members = Some(if is_local { list } else { list.remote(object.id.namespace.clone()) });
         } else if object.id.is(&GIT_REPO) {
             facts.members = Some(MemberList { sources: sources(facts.body), ..MemberList::unreadable() });
+        } else if object.id.is(&HELM_OP) {
+            let [repo, chart, version] = ["repo", "chart", "version"].map(|key| text(at(facts.body, "spec.helm"), key));
+            let sources = Provenance::chart(repo, chart, version).if_any();
+            facts.members = Some(MemberList { sources, ..MemberList::unreadable() });
         }
     }
 
     fn tags(&self, object: &Object, tags: &mut Vec<Tag>) {
-        tags.extend(maker(object).map(|(maker, _)| Tag::Claims(maker)));
+        tags.extend(makers(object).map(|(maker, _)| Tag::Claims(maker)));
     }
 
     fn list_kinds(&self) -> &'static [GroupKind] {
@@ -66,7 +75,7 @@ impl Manager for Fleet {
     }
 
     fn is_manager(&self, object: &Object) -> bool {
-        [&GIT_REPO, &BUNDLE, &DEPLOYMENT].contains(&&object.id.kind)
+        [&GIT_REPO, &HELM_OP, &BUNDLE, &DEPLOYMENT].contains(&&object.id.kind)
     }
 
     fn keeps_list(&self, manager: &Object) -> bool {
@@ -75,13 +84,13 @@ impl Manager for Fleet {
 
     fn claims(&self, _: &View<'_>, object: &Object) -> Vec<Claim> {
         let claim = |(maker, label)| Claim::new(Some(maker), format!("label {label}")).verified();
-        maker(object).map(claim).into_iter().collect()
+        makers(object).map(claim).collect()
     }
 
     fn roster(&self, view: &View<'_>, manager: &Object) -> Roster {
         if manager.id.is(&DEPLOYMENT) {
             return view.listed_by(manager);
-        } else if manager.id.is(&GIT_REPO) {
+        } else if !manager.id.is(&BUNDLE) {
             view.cover(&BUNDLE, &manager.id.namespace);
         } else {
             view.cover(&DEPLOYMENT, "");
@@ -90,7 +99,7 @@ impl Manager for Fleet {
     }
 
     fn sources(&self, view: &View<'_>, manager: &Object) -> Vec<Provenance> {
-        match maker(manager) {
+        match makers(manager).next() {
             Some((maker, _)) => view.get(&maker).found().map(|maker| self.sources(view, &maker)).unwrap_or_default(),
             None => view.member_list(manager).map(|list| list.sources.clone()).unwrap_or_default(),
         }
@@ -108,6 +117,8 @@ impl Manager for Fleet {
     fn comeback(&self, context: &Context<'_>, manager: &Object, _: &Object) -> Comeback {
         if manager.id.is(&BUNDLE) || is_true(context, manager, CORRECT_DRIFT) {
             Comeback::ByItself
+        } else if manager.id.is(&HELM_OP) {
+            Comeback::Only("when Fleet next reconciles the HelmOp")
         } else {
             Comeback::Only("at the next commit or forced update")
         }
@@ -148,18 +159,24 @@ fn uninstall(context: &Context<'_>, deployment: &Object, removal: &mut Removal) 
     }
 }
 
-/// The GitRepo of a Bundle or the Bundle of a BundleDeployment, with the label that names it.
-fn maker(object: &Object) -> Option<(Ref, &'static str)> {
-    const REPO_NAME: &str = "fleet.cattle.io/repo-name";
-    const BUNDLE_NAME: &str = "fleet.cattle.io/bundle-name";
-    let label = |key| object.labels.get(key);
-    if object.id.is(&BUNDLE) {
-        Some((GIT_REPO.at(object.id.namespace.clone(), label(REPO_NAME)?), REPO_NAME))
-    } else if object.id.is(&DEPLOYMENT) {
-        Some((BUNDLE.at(label("fleet.cattle.io/bundle-namespace")?, label(BUNDLE_NAME)?), BUNDLE_NAME))
-    } else {
-        None
-    }
+/// The GitRepo or HelmOp of a Bundle, or the Bundle of a BundleDeployment, with the label that names it.
+fn makers(object: &Object) -> impl Iterator<Item = (Ref, &'static str)> {
+    let maker = |made: &GroupKind, kind: &GroupKind, key: &'static str| {
+        let name = object.id.is(made).then(|| object.labels.get(key))??;
+        let namespace = if object.id.is(&DEPLOYMENT) {
+            object.labels.get("fleet.cattle.io/bundle-namespace")?.into()
+        } else {
+            object.id.namespace.clone()
+        };
+        Some((kind.at(namespace, name), key))
+    };
+    [
+        maker(&BUNDLE, &HELM_OP, "fleet.cattle.io/fleet-helm-name"),
+        maker(&BUNDLE, &GIT_REPO, "fleet.cattle.io/repo-name"),
+        maker(&DEPLOYMENT, &BUNDLE, "fleet.cattle.io/bundle-name"),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 fn member_list(deployment: &Value) -> MemberList {

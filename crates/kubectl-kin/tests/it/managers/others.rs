@@ -66,6 +66,10 @@ fn fleet_leads_from_a_repository_to_a_release() {
     assert_eq!(verdict(&shown), "agree: rancher BundleDeployment/here");
     assert_eq!(shown["items"][0]["manager"]["managers"][0]["sources"][0]["repository"], "https://git.example.com/a");
     assert_eq!(fates(&ask(&objects, "impact gitrepo/repo")), "deleted: bundle c here repo");
+    let operation = fleet("HelmOp", "fleet-local", "op").with_finalizer("fleet.cattle.io/helmop-finalizer");
+    let of_chart = fleet("Bundle", "fleet-local", "bundle").with_label("fleet.cattle.io/fleet-helm-name", "op");
+    let objects = [&operation, &of_chart, &deployment, &member, &record];
+    assert_eq!(fates(&ask(&objects, "impact helmop/op")), "deleted: bundle c here op");
     let keeping = deployment.with(json!({"spec": {"options": {"keepResources": true}}}));
     assert_eq!(fates(&ask(&[&keeping, &member, &record], "impact bundledeployment/here")), "deleted: here; kept: c");
 }
