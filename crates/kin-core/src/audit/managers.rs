@@ -1,7 +1,7 @@
 //! Objects whose managers are in doubt, and managers whose members are missing.
 
 use super::{Context, Report, Rule, Severity};
-use crate::managers::{Evidence, Presence, Tool, VerdictState};
+use crate::managers::{Evidence, Presence, Tool, VerdictState, is_outside_manifest};
 use crate::words::first_few;
 use crate::{Lookup, MembershipState, Object, Ref, View, kinds};
 
@@ -46,6 +46,7 @@ pub(super) fn doubtful_managers(context: &Context<'_>, report: &mut Report) {
             report.add(rule, &object.id, message, managers.iter().filter_map(|evidence| evidence.object.clone()));
         };
         match verdict.state {
+            VerdictState::Shared if listers.iter().all(|lister| only_ships(view, lister, &object.id)) => {}
             VerdictState::Shared => add(&SHARED, format!("is listed by {}", named(&listers)), &listers),
             VerdictState::Disagree => {
                 let message = format!("is listed by {}, but marked for {}", named(&listers), named(&claimed));
@@ -72,6 +73,11 @@ pub(super) fn doubtful_managers(context: &Context<'_>, report: &mut Report) {
 fn named(managers: &[&Evidence]) -> String {
     let name = |evidence: &&Evidence| evidence.object.as_ref().map_or(evidence.tool.title().into(), Ref::to_string);
     first_few(managers.iter().map(name), managers.len())
+}
+
+/// An installer lists the CRDs of its chart's `crds/`, which are in no manifest, so no upgrade or uninstall deletes them.
+fn only_ships(view: &View<'_>, lister: &Evidence, id: &Ref) -> bool {
+    id.is(&kinds::DEFINITION) && lister.release.as_ref().is_some_and(|release| is_outside_manifest(view, release, id))
 }
 
 fn has_vanished(view: &View<'_>, claim: &Evidence) -> bool {

@@ -37,6 +37,9 @@ pub(crate) struct Entry {
     /// The manager deletes it only after a person approves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) confirm: bool,
+    /// Argo CD did not find it live and in sync, so the entry does not show that Argo CD can see it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unsynced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,7 +59,7 @@ pub(crate) enum Role {
 impl Entry {
     /// `None` without a kind and a name.
     pub(crate) fn new(id: Ref, role: Option<Role>) -> Option<Self> {
-        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role, confirm: false })
+        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role, confirm: false, unsynced: false })
     }
 }
 

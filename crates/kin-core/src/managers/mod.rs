@@ -32,7 +32,7 @@ use crate::impact::mechanism::{Context, Groups, Removal};
 use crate::view::Reach;
 use crate::words::words;
 use crate::{GroupKind, Object, Ref, Str, View};
-pub(crate) use helm::{abandoned_release, installs_release, lacking_marks};
+pub(crate) use helm::{abandoned_release, installs_release, is_outside_manifest, lacking_marks};
 pub use hub::{Hub, UnknownDestination};
 pub(crate) use list::{Entry, MemberList, Role};
 pub use membership::{Membership, MembershipState};

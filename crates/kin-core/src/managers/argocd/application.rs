@@ -62,7 +62,7 @@ fn entry(resource: &Value, default_namespace: &str) -> Option<Entry> {
     let id = GroupKind::new(text(resource, "group"), text(resource, "kind")).at(namespace, text(resource, "name"));
     let is = |flag: &str| resource[flag] == true;
     let entry = Entry::new(id, is("hook").then_some(Role::Hook).or(is("requiresPruning").then_some(Role::Stale)))?;
-    Some(Entry { confirm: is("requiresDeletionConfirmation"), ..entry })
+    Some(Entry { confirm: is("requiresDeletionConfirmation"), unsynced: resource["status"] != "Synced", ..entry })
 }
 
 fn sources(application: &Value) -> Vec<Provenance> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::application;
+use super::pattern::Truth;
 use super::project::Project;
 use super::tracking::{TrackingId, is_root};
 use super::{APPLICATION, APPROVED_MARK, HOOK_WEIGHT_MARK, SKIP_MARK, Settings, WAVE_MARK, sync_option};
@@ -151,13 +152,32 @@ impl Deletion<'_> {
             Some("it has the sync option Delete=false")
         } else if helm::is_marked_to_keep(root) {
             Some("it has helm.sh/resource-policy: keep")
-        } else if !self.project.permits(&root.id) {
+        } else if self.is_synced(&root.id) {
+            None
+        } else if self.project.permits(&root.id, &self.settings) == Truth::No {
             Some("the AppProject does not permit it, so Argo CD leaves it alone")
-        } else if !self.settings.watches(&root.id.kind) {
+        } else if self.settings.watches(&root.id.kind) == Truth::No {
             Some("Argo CD is set not to watch its kind")
         } else {
             None
         }
+    }
+
+    /// Why a root with no exemption may still stay. Its sync status settles what the rules leave open.
+    fn doubt(&self, id: &Ref) -> Option<&'static str> {
+        let enough = if self.is_synced(id) { Truth::Maybe } else { Truth::Yes };
+        if self.project.permits(id, &self.settings) < enough {
+            Some("it goes if the AppProject permits it, which kin cannot tell")
+        } else if self.settings.watches(&id.kind) < enough {
+            Some("it goes if Argo CD watches its kind in this cluster, which kin cannot tell")
+        } else {
+            None
+        }
+    }
+
+    /// At its last comparison Argo CD saw the live object, so it was permitted and watched then.
+    fn is_synced(&self, id: &Ref) -> bool {
+        self.list.entry(id).is_some_and(|entry| !entry.unsynced)
     }
 
     fn take(&self, root: &Arc<Object>, removal: &mut Removal) {
@@ -174,7 +194,11 @@ impl Deletion<'_> {
         }
         let wave = [WAVE_MARK, HOOK_WEIGHT_MARK].iter().find_map(|key| root.marks.get(key)?.parse::<i32>().ok());
         let when = When::Stage(-i64::from(wave.unwrap_or(0)));
-        removal.takes.push(Take { when, is_awaited: true, ..take(root.clone(), self.policy, reason) });
+        let taken = match self.doubt(&root.id) {
+            Some(doubt) => perhaps_take(root.clone(), self.policy, doubt),
+            None => take(root.clone(), self.policy, reason),
+        };
+        removal.takes.push(Take { when, is_awaited: true, ..taken });
     }
 
     fn unmarked(&self, Listed { object, is_seen, .. }: Listed<'_>, removal: &mut Removal) {

@@ -2,6 +2,7 @@
 
 mod application;
 mod cascade;
+mod pattern;
 mod project;
 mod settings;
 mod tracking;
@@ -71,6 +72,7 @@ impl Manager for ArgoCd {
             project::NAMESPACED_ALLOWED,
             project::NAMESPACED_DENIED,
             settings::EXCLUSIONS,
+            settings::GLOBAL_PROJECTS,
             settings::INCLUSIONS,
             settings::METHOD,
             settings::LABEL_KEY,

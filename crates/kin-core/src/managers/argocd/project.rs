@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use wildmatch::WildMatch;
 
-use super::application::{OWN_CLUSTER, OWN_NAME, PROJECT_NAME, controller_namespace};
+use super::Settings;
+use super::application::{PROJECT_NAME, controller_namespace};
+use super::pattern::{Cluster, Truth, UNKNOWN, fits, negatable, storable};
 use crate::extract::{Gathering, at, text};
 use crate::{Facts, GroupKind, Lookup, Object, Ref, View};
 
@@ -16,10 +17,8 @@ pub(super) const CLUSTER_ALLOWED: &str = "spec.clusterResourceWhitelist";
 pub(super) const CLUSTER_DENIED: &str = "spec.clusterResourceBlacklist";
 pub(super) const NAMESPACED_ALLOWED: &str = "spec.namespaceResourceWhitelist";
 pub(super) const NAMESPACED_DENIED: &str = "spec.namespaceResourceBlacklist";
-/// The namespace patterns of the destinations that include Argo CD's own cluster.
-const OWN_DESTINATIONS: &str = "spec.destinations.own";
 
-/// Each rule is kept as a pattern for `<group> <Kind> <name>`, or for a namespace.
+/// Each rule is kept as a pattern for `<group> <Kind> <name>`, and each destination as `<namespace> <server> <name>`.
 pub(super) fn gather(facts: &mut Gathering<'_>) {
     let body = facts.body;
     let items = |path| at(body, path).as_array().into_iter().flatten();
@@ -34,10 +33,8 @@ pub(super) fn gather(facts: &mut Gathering<'_>) {
         facts.values.push((NAMESPACED_ALLOWED.into(), "*".into()));
     }
     for destination in items(DESTINATIONS) {
-        let namespace = text(destination, "namespace");
-        let is_own = fits(text(destination, "server"), OWN_CLUSTER) || fits(text(destination, "name"), OWN_NAME);
-        facts.values.push((DESTINATIONS.into(), namespace.into()));
-        facts.values.extend(is_own.then(|| (OWN_DESTINATIONS.into(), namespace.into())));
+        let [namespace, server] = ["namespace", "server"].map(|key| storable(text(destination, key)));
+        facts.values.push((DESTINATIONS.into(), format!("{namespace} {server} {}", text(destination, "name")).into()));
     }
 }
 
@@ -45,8 +42,6 @@ pub(super) struct Project {
     pub(super) id: Ref,
     pub(super) is_absent: bool,
     rules: Option<Arc<Facts>>,
-    /// A spoke is known by a name or by an address and never by both, so there every destination counts.
-    destinations: &'static str,
 }
 
 impl Project {
@@ -57,32 +52,49 @@ impl Project {
         let (lookup, _) = view.apart(|| view.beside(application, &id));
         let is_absent = matches!(lookup, Lookup::Absent);
         let (rules, _) = view.apart(|| view.facts(&*lookup.found()?));
-        let is_here = facts.members.as_ref().is_some_and(|list| list.destination.is_none());
-        Self { id, is_absent, rules, destinations: if is_here { OWN_DESTINATIONS } else { DESTINATIONS } }
+        Self { id, is_absent, rules }
     }
 
     pub(super) fn is_assumed(&self) -> bool {
         self.rules.is_none() && !self.is_absent
     }
 
-    pub(super) fn permits(&self, id: &Ref) -> bool {
-        let Some(rules) = &self.rules else { return true };
+    pub(super) fn permits(&self, id: &Ref, settings: &Settings) -> Truth {
+        let Some(rules) = &self.rules else { return Truth::Yes };
         let written = format!("{} {} {}", id.kind.group, id.kind.kind, id.name);
-        let is_in = |list| rules.values.all(list).any(|pattern| fits(pattern, &written));
-        if id.namespace.is_empty() {
-            return is_in(CLUSTER_ALLOWED) && !is_in(CLUSTER_DENIED);
-        }
-        let namespaces = || rules.values.all(self.destinations);
-        let is_denied = namespaces().any(|pattern| pattern.starts_with('!') && !fits(pattern, &id.namespace));
-        let is_destination = !is_denied && namespaces().any(|pattern| fits(pattern, &id.namespace));
-        is_destination && is_in(NAMESPACED_ALLOWED) && !is_in(NAMESPACED_DENIED)
+        let is_in = |list| Truth::any(rules.values.all(list).map(|pattern| fits(pattern, &written)));
+        let (allowed, denied) = if id.namespace.is_empty() {
+            (is_in(CLUSTER_ALLOWED), is_in(CLUSTER_DENIED))
+        } else {
+            let judged = rules.values.all(DESTINATIONS).map(|one| judge(one, &settings.cluster, &id.namespace));
+            let (allowed, denied) = judged.fold((Truth::No, Truth::No), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+            (allowed.min(is_in(NAMESPACED_ALLOWED)), denied.max(is_in(NAMESPACED_DENIED)))
+        };
+        // A global project adds to every list, so it can allow or deny more, and never lifts a denial.
+        let allowed = match settings.has_global_projects {
+            Truth::No => allowed,
+            Truth::Maybe => allowed.max(Truth::Maybe),
+            Truth::Yes => Truth::Maybe,
+        };
+        allowed.min(!denied)
     }
 }
 
-/// A glob, or with a leading `!` its opposite.
-pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    match pattern.strip_prefix('!') {
-        Some(denied) => !WildMatch::new(denied).matches(text),
-        None => WildMatch::new(pattern).matches(text),
-    }
+/// Whether one destination allows a namespace of a cluster, and whether it denies it. Follows `isDestinationMatched`.
+fn judge(destination: &str, cluster: &Cluster, namespace: &str) -> (Truth, Truth) {
+    let mut parts = destination.splitn(3, ' ');
+    // Older snapshots hold the namespace alone.
+    let [namespaces, servers, names] = ["", UNKNOWN, ""].map(|absent| parts.next().unwrap_or(absent));
+    let in_namespace = negatable(namespaces, |pattern| fits(pattern, namespace));
+    let on_server = negatable(servers, |pattern| cluster.has_server(pattern));
+    let has_name = negatable(names, |pattern| cluster.has_name(pattern));
+    let allows = in_namespace.min(on_server.max(has_name));
+    let rejects = |pattern: &str, fits: Truth| Truth::from(pattern.starts_with('!')).min(!fits);
+    let denials = [
+        rejects(namespaces, in_namespace).min(on_server),
+        rejects(servers, on_server).min(in_namespace),
+        // kin does not rely on a denied name reaching beyond the destination's namespaces.
+        rejects(names, has_name).min(in_namespace.max(Truth::Maybe)),
+    ];
+    (allows, Truth::any(denials.into_iter()).min(!allows))
 }

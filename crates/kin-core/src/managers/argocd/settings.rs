@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::application::{OWN_CLUSTER, controller_namespace};
-use super::project::fits;
+use super::application::controller_namespace;
+use super::pattern::{Cluster, Truth, UNKNOWN, fits, storable};
 use super::tracking::TrackingId;
 use crate::extract::Gathering;
-use crate::{Facts, GroupKind, Object, Ref, Str, View, kinds};
+use crate::{Facts, GroupKind, Lookup, Object, Ref, Str, View, kinds};
 
 pub(super) const METHOD: &str = r"data.application\.resourceTrackingMethod";
 pub(super) const LABEL_KEY: &str = r"data.application\.instanceLabelKey";
 pub(super) const INSTALLATION: &str = "data.installationID";
 pub(super) const EXCLUSIONS: &str = r"data.resource\.exclusions";
 pub(super) const INCLUSIONS: &str = r"data.resource\.inclusions";
+/// Kept with no value.
+pub(super) const GLOBAL_PROJECTS: &str = "data.globalProjects";
 
 pub(super) const DEFAULT_LABEL: &str = "app.kubernetes.io/instance";
 /// The key that Argo CD's community chart sets.
@@ -32,6 +34,8 @@ pub(crate) struct Settings {
     pub(super) installation: Option<Str>,
     /// `None` when `argocd-cm` could not be read, and the defaults are assumed.
     pub(super) config: Option<Arc<Facts>>,
+    pub(super) has_global_projects: Truth,
+    pub(super) cluster: Cluster,
 }
 
 /// One entry of `resource.exclusions` or `resource.inclusions`. An empty list matches everything.
@@ -56,20 +60,21 @@ pub(super) fn gather(facts: &mut Gathering<'_>) {
     for (path, key) in [(EXCLUSIONS, "resource.exclusions"), (INCLUSIONS, "resource.inclusions")] {
         let written = facts.body["data"][key].as_str().unwrap_or("[]");
         let filters: Vec<KindFilter> = serde_saphyr::from_str(written).unwrap_or_default();
-        // A filter for another cluster must not spare anything here, and so is left out.
-        let applies = |filter: &&KindFilter| {
-            filter.clusters.is_empty() || filter.clusters.iter().any(|cluster| fits(cluster, OWN_CLUSTER))
-        };
-        for filter in filters.iter().filter(applies) {
-            facts
-                .values
-                .push((path.into(), format!("{} {}", either(&filter.api_groups), either(&filter.kinds)).into()));
+        for KindFilter { api_groups, kinds, clusters } in filters {
+            facts.values.push((path.into(), [api_groups, kinds, clusters].map(either).join(" ").into()));
         }
+    }
+    if !matches!(facts.body["data"]["globalProjects"].as_str().map(str::trim), None | Some("" | "[]")) {
+        facts.values.push((GLOBAL_PROJECTS.into(), Str::default()));
     }
 }
 
-fn either(patterns: &[String]) -> String {
-    if patterns.is_empty() { "*".into() } else { patterns.join(",") }
+fn either(patterns: Vec<String>) -> String {
+    if patterns.is_empty() {
+        "*".into()
+    } else {
+        patterns.iter().map(|one| storable(one)).collect::<Vec<_>>().join(",")
+    }
 }
 
 impl Settings {
@@ -82,8 +87,14 @@ impl Settings {
         let (id, home) = (&application.id, controller_namespace(view, application));
         let instance =
             if home == id.namespace { id.name.clone() } else { format!("{}_{}", id.namespace, id.name).into() };
-        let config =
-            view.beside(application, &config_of(view, application)).found().and_then(|config| view.facts(&config));
+        let lookup = view.beside(application, &config_of(view, application));
+        let is_absent = matches!(lookup, Lookup::Absent);
+        let config = lookup.found().and_then(|config| view.facts(&config));
+        let has_global_projects = match &config {
+            Some(config) => config.values.get(GLOBAL_PROJECTS).is_some().into(),
+            None if is_absent => Truth::No,
+            None => Truth::Maybe,
+        };
         let setting = |path| config.as_ref()?.values.get(path).filter(|value| !value.is_empty());
         let keys = match setting(LABEL_KEY) {
             Some(key) => vec![key],
@@ -97,19 +108,28 @@ impl Settings {
             None => label_in_use(view, application, &instance, &keys),
         };
         let installation = setting(INSTALLATION).map(Str::from);
-        Self { instance, label, installation, config }
+        Self { instance, label, installation, config, has_global_projects, cluster: Cluster::of(view, application) }
     }
 
-    pub(super) fn watches(&self, kind: &GroupKind) -> bool {
-        let Some(config) = &self.config else { return true };
-        let any_fits = |patterns: &str, text| patterns.split(',').any(|pattern| fits(pattern, text));
-        let matches = |filter: &str| {
-            filter
-                .split_once(' ')
-                .is_some_and(|(groups, kinds)| any_fits(groups, &kind.group) && any_fits(kinds, &kind.kind))
+    /// Filters hold for each cluster apart: one that no inclusion names has every kind that is not excluded.
+    pub(super) fn watches(&self, kind: &GroupKind) -> Truth {
+        let Some(config) = &self.config else { return Truth::Yes };
+        let is_kind = |pattern: &str| {
+            let is_exact = pattern == "*" || kind.kind == pattern;
+            if is_exact { Truth::Yes } else { fits(pattern, &kind.kind).min(Truth::Maybe) }
         };
-        let is_included = config.values.get(INCLUSIONS).is_none() || config.values.all(INCLUSIONS).any(matches);
-        is_included && !config.values.all(EXCLUSIONS).any(matches)
+        // Whether a filter is for this cluster, and whether it also names the kind.
+        let judge = |filter: &str| {
+            let mut parts = filter.split(' ');
+            // Older snapshots do not hold the clusters.
+            let [groups, kinds, clusters] = [(); 3].map(|()| parts.next().unwrap_or(UNKNOWN).split(','));
+            let applies = Truth::any(clusters.map(|pattern| self.cluster.has_server(pattern)));
+            let has_group = Truth::any(groups.map(|pattern| fits(pattern, &kind.group)));
+            (applies, applies.min(has_group).min(Truth::any(kinds.map(is_kind))))
+        };
+        let is_in = |list| Truth::any(config.values.all(list).map(|filter| judge(filter).1));
+        let is_limited = Truth::any(config.values.all(INCLUSIONS).map(|filter| judge(filter).0));
+        is_in(INCLUSIONS).max(!is_limited).min(!is_in(EXCLUSIONS))
     }
 }
 

@@ -236,6 +236,15 @@ pub(super) fn list_state(view: &View<'_>, id: &Ref) -> MembershipState {
     list.map_or(MembershipState::Unreadable, |list| list.state)
 }
 
+/// Whether the manifests in force were read, and none has the object.
+pub(crate) fn is_outside_manifest(view: &View<'_>, release: &Ref, id: &Ref) -> bool {
+    let records = records(view, release);
+    let lacks_it = |record: &Arc<Object>| {
+        view.member_list(record).is_some_and(|list| list.state == MembershipState::Recorded && list.entry(id).is_none())
+    };
+    in_force(&records).next().is_some() && in_force(&records).all(lacks_it)
+}
+
 /// The members of the release that a manager installs.
 pub(super) fn roster(view: &View<'_>, id: &Ref) -> Roster {
     release(view, id).found().map_or(Err(MembershipState::Unreadable), |release| Helm.roster(view, &release))

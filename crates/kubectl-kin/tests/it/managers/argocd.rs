@@ -4,11 +4,6 @@ use serde_json::{Value, json};
 
 use super::fixtures::*;
 
-fn project(spec: Value) -> Value {
-    let open = json!({"spec": {"destinations": [{"server": "*", "namespace": "*"}]}});
-    object("argoproj.io/v1alpha1", "AppProject", "argocd", "default").with(open).with(json!({"spec": spec}))
-}
-
 #[test]
 fn the_cascade_goes_by_marks_and_honours_each_opt_out() {
     let own = |name| tracked(cm(name), "app");
@@ -70,7 +65,7 @@ fn a_prune_honours_other_opt_outs_and_brings_nothing_back() {
 fn the_project_and_the_settings_narrow_the_cascade() {
     let home = tracked(namespace("n"), "app");
     let (config, secret) = (tracked(cm("config"), "app"), tracked(object("v1", "Secret", "n", "secret"), "app"));
-    let app = cascading("app", &[&home, &config, &secret]);
+    let app = out_of_sync(cascading("app", &[&home, &config, &secret]));
     let impact =
         |extra: &[&Value]| fates(&ask(&[&[&home, &config, &secret, &app], extra].concat(), "impact application/app"));
     let open = project(json!({}));
@@ -83,6 +78,36 @@ fn the_project_and_the_settings_narrow_the_cascade() {
     let unwatched = argo_config(json!({"resource.exclusions": "- apiGroups: ['']\n  kinds: [ConfigMap]\n"}));
     assert_eq!(impact(&[&open, &unwatched]), "deleted: app secret; kept: config n");
     assert_eq!(impact(&[&argo_config(json!({"installationID": "blue"}))]), "deleted: app; kept: config n secret");
+}
+
+#[test]
+fn a_project_keeps_only_what_it_provably_forbids() {
+    let member = tracked(cm("c"), "app");
+    let synced = cascading("app", &[&member]);
+    let (plain, global) = (json!({}), json!({"globalProjects": "- projectName: global\n"}));
+    let to = |key: &str, cluster, namespace| json!({"destinations": [{key: cluster, "namespace": namespace}]});
+    let denied = |kind| json!({"namespaceResourceBlacklist": [{"group": "", "kind": kind}]});
+    for (spec, config, expected) in [
+        (to("server", "*", "n"), &plain, ["deleted", "deleted"]),
+        (to("name", "in-cluster", "n"), &plain, ["deleted", "deleted"]),
+        (to("server", "*", "other"), &plain, ["kept", "possible"]),
+        (to("server", "*", "other-{a,b}"), &plain, ["kept", "possible"]),
+        (to("server", "https://edge.example.com", "n"), &plain, ["kept", "possible"]),
+        (to("server", "*", "other"), &global, ["possible", "deleted"]),
+        (to("server", "*", "{m,n}"), &plain, ["possible", "deleted"]),
+        (to("server", "*", "[m-o]"), &plain, ["possible", "deleted"]),
+        (to("name", "production", "n"), &plain, ["possible", "deleted"]),
+        (denied("[A-C]*"), &plain, ["possible", "deleted"]),
+        (denied("ConfigMap"), &global, ["kept", "possible"]),
+    ] {
+        let (rules, config) = (project(spec.clone()), argo_config(config.clone()));
+        let found = [&out_of_sync(synced.clone()), &synced].map(|app| {
+            effect(&ask(&[&member, app, &rules, &config], "impact application/app"), "ConfigMap/c")["fate"].clone()
+        });
+        assert_eq!(found, expected, "{spec} {config}");
+    }
+    let without_settings = [&member, &out_of_sync(synced), &project(to("server", "*", "other"))];
+    assert_eq!(effect(&ask_partial(&without_settings, "impact application/app"), "ConfigMap/c")["fate"], "possible");
 }
 
 #[test]

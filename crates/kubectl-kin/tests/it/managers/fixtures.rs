@@ -48,6 +48,18 @@ pub(super) fn cascading(name: &str, members: &[&Value]) -> Value {
     application(name, members).with_finalizer(ARGO_FINALIZER)
 }
 
+/// No entry of its list shows that Argo CD sees the live object.
+pub(super) fn out_of_sync(mut application: Value) -> Value {
+    let entries = application["status"]["resources"].as_array_mut().unwrap();
+    entries.iter_mut().for_each(|entry| entry["status"] = "OutOfSync".into());
+    application
+}
+
+pub(super) fn project(spec: Value) -> Value {
+    let open = json!({"spec": {"destinations": [{"server": "*", "namespace": "*"}]}});
+    object("argoproj.io/v1alpha1", "AppProject", "argocd", "default").with(open).with(json!({"spec": spec}))
+}
+
 pub(super) fn self_healing(application: Value) -> Value {
     application.with(json!({"spec": {"syncPolicy": {"automated": {"selfHeal": true, "prune": true}}}}))
 }

@@ -31,6 +31,23 @@ fn a_kustomization_takes_what_is_listed_and_still_labelled() {
 }
 
 #[test]
+fn a_crd_that_two_charts_only_ship_is_no_shared_object() {
+    let definition = crd("example.com", "Widget", Scope::Namespaced);
+    let [one, two] = ["one", "two"].map(|name| {
+        let status = json!({"storageNamespace": "n", "history": [{"name": name, "namespace": "n", "version": 1}]});
+        let release = object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "flux", name);
+        release.with(json!({"status": status})).with(inventory(&[&definition]))
+    });
+    let is_shared = |second: &Value| {
+        text(&[&definition, &one, &two, &record("one", 1, "deployed", &[]), second], "audit -A")
+            .contains("shared_object")
+    };
+    assert!(!is_shared(&record("two", 1, "deployed", &[])));
+    assert!(is_shared(&record("two", 1, "deployed", &[&definition])));
+    assert!(is_shared(&record_of("two", 1, "deployed", b"unreadable")));
+}
+
+#[test]
 fn its_policy_decides_whether_anything_goes() {
     let member = labelled(cm("c"), "kustomize", "k");
     for (change, expected) in [

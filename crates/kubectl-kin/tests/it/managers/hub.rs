@@ -43,6 +43,38 @@ fn the_spoke_gets_the_managers_of_the_destination_that_is_named() {
 }
 
 #[test]
+fn a_rule_of_the_hub_counts_only_for_the_cluster_that_it_names() {
+    const OWN: &str = "https://kubernetes.default.svc";
+    const EDGE: &str = "https://edge.example.com";
+    let member = tracked(cm("c"), "app");
+    let by_address = cascading("app", &[&member]).with(json!({"spec": {"destination": {"server": EDGE}}}));
+    let apps = [(out_of_sync(by_address), EDGE), (out_of_sync(deploying_to("edge", "app", &[&member])), "edge")];
+    let filter = |key: &str, kind, cluster| {
+        let written = json!([{"kinds": [kind], "clusters": [cluster]}]).to_string();
+        [project(json!({})), argo_config(json!({key: written}))]
+    };
+    let denial = |server| {
+        let destinations = json!([{"server": "*", "namespace": "*"}, {"server": server, "namespace": "!n"}]);
+        [project(json!({"destinations": destinations})), argo_config(json!({}))]
+    };
+    for ([rules, config], by_address) in [
+        (filter("resource.exclusions", "ConfigMap", OWN), "deleted"),
+        (filter("resource.exclusions", "ConfigMap", EDGE), "kept"),
+        (filter("resource.inclusions", "Secret", OWN), "deleted"),
+        (filter("resource.inclusions", "Secret", EDGE), "kept"),
+        (denial(OWN), "deleted"),
+        (denial(EDGE), "kept"),
+    ] {
+        for ((app, destination), expected) in apps.iter().zip([by_address, "possible"]) {
+            let hub = dump(&[app, &rules, &config]);
+            let flags = format!("--hub {} --hub-destination {destination}", hub.path().display());
+            let answer = ask(&[&member], &format!("impact application/app -n argocd {flags}"));
+            assert_eq!(effect(&answer, "ConfigMap/c")["fate"], expected, "{destination} {rules} {config}");
+        }
+    }
+}
+
+#[test]
 fn the_destination_is_never_guessed() {
     let hub = dump(&[&deploying_to("edge", "app", &[])]);
     let run = |flags: &str| kin_on(&[cm("c")], &format!("show cm/c --hub {} {flags}", hub.path().display()));
