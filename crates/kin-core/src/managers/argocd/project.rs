@@ -83,7 +83,7 @@ impl Project {
 /// Whether one destination allows a namespace of a cluster, and whether it denies it. Follows `isDestinationMatched`.
 fn judge(destination: &str, cluster: &Cluster, namespace: &str) -> (Truth, Truth) {
     let mut parts = destination.splitn(3, ' ');
-    // Older snapshots hold the namespace alone.
+    // The text may come from a file, so a missing server proves nothing.
     let [namespaces, servers, names] = ["", UNKNOWN, ""].map(|absent| parts.next().unwrap_or(absent));
     let in_namespace = negatable(namespaces, |pattern| fits(pattern, namespace));
     let on_server = negatable(servers, |pattern| cluster.has_server(pattern));

@@ -121,7 +121,7 @@ impl Settings {
         // Whether a filter is for this cluster, and whether it also names the kind.
         let judge = |filter: &str| {
             let mut parts = filter.split(' ');
-            // Older snapshots do not hold the clusters.
+            // The text may come from a file, so a missing part proves nothing.
             let [groups, kinds, clusters] = [(); 3].map(|()| parts.next().unwrap_or(UNKNOWN).split(','));
             let applies = Truth::any(clusters.map(|pattern| self.cluster.has_server(pattern)));
             let has_group = Truth::any(groups.map(|pattern| fits(pattern, &kind.group)));
