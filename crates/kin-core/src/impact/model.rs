@@ -197,6 +197,7 @@ impl<'v> Model<'v> {
         let (object, mut removal) = (self.object(node).clone(), Removal::default());
         MECHANISMS.iter().for_each(|mechanism| mechanism.describe(&self.context, &object, &mut removal));
         removal.takes.sort_by_key(|take| take.when);
+        self.by_id.reserve(removal.takes.len());
         let is_foreign = |finalizer: &&Str| {
             ![FOREGROUND_FINALIZER, ORPHAN_FINALIZER].contains(&finalizer.as_str())
                 && !removal.own_finalizers.contains(finalizer)

@@ -70,6 +70,10 @@ impl<'v> Follower<'v> {
         if self.prepared.insert(Place::new(&id.kind, &id.namespace)) {
             self.index_users_of(&id.kind, &id.namespace);
         }
+        // Usual when a whole Namespace goes, and the keys below cost more than all the rest.
+        if self.users.is_empty() {
+            return Vec::new();
+        }
         let any = id.kind.at(id.namespace.clone(), "");
         let by_label = target.labels.0.iter().map(|label| (any.clone(), Some(label.clone())));
         let keys = [(id.clone(), None), (any.clone(), None)].into_iter().chain(by_label);

@@ -116,7 +116,8 @@ impl View<'_> {
 
     pub(crate) fn visible<'o>(&self, objects: impl Iterator<Item = &'o Arc<Object>>) -> Vec<Arc<Object>> {
         let mut objects: Vec<_> = objects.filter(|o| self.may_list(&o.id.kind, &o.id.namespace)).cloned().collect();
-        objects.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        // Copies of the keys lie side by side, so a large sort does not miss the cache at each comparison.
+        objects.sort_by_cached_key(|object| object.id.clone());
         objects
     }
 
