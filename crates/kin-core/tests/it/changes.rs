@@ -90,6 +90,19 @@ fn each_type_of_change_has_its_line_and_nothing_else_has() {
 }
 
 #[test]
+fn a_member_gets_a_verdict_line_only_if_it_comes_before_its_list() {
+    let mark = json!({"annotations": {"argocd.argoproj.io/tracking-id": "app:/ConfigMap:shop/a"}});
+    let member = || Update::Put(object(0, "a", mark.clone(), &[]));
+    let list = || Update::Put(object(3, "app", json!({}), &["a"]));
+    let told = |updates: [Update; 2]| {
+        let mut graph = empty_cluster();
+        updates.map(|update| words(&apply(&mut graph, update)))
+    };
+    assert_eq!(told([list(), member()]), ["added app", "added a"]);
+    assert_eq!(told([member(), list()]), ["added a", "added app; manager a agree"]);
+}
+
+#[test]
 fn a_family_takes_in_what_came_before_its_owner_and_outlives_its_root() {
     let mut graph = empty_cluster();
     graph.apply(plain(0, "root"));

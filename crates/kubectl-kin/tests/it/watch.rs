@@ -117,8 +117,13 @@ fn a_helm_release_is_followed(cluster: &Cluster) {
     family.tells("added Deployment/store-chart");
     let unmarked = json!({"metadata": {"annotations": {"meta.helm.sh/release-name": null}}});
     cluster.api().merge_patch(&object("v1", "ServiceAccount", "shop", "store-chart"), unmarked);
-    family.tells("manager ServiceAccount/store-chart");
-    assert_eq!(family.lines().iter().find(|line| line["type"] == "manager").unwrap()["manager"]["state"], "listed");
+    // An account that is heard of before the release's record is only claimed until then, which adds a line.
+    let verdicts = || -> Vec<Value> {
+        let is_verdict = |line: &Value| line["type"] == "manager" && line["object"]["kind"] == "ServiceAccount";
+        family.lines().into_iter().filter(is_verdict).map(|line| line["manager"]["state"].clone()).collect()
+    };
+    until("the account's loss of its mark is told", || verdicts().iter().any(|state| state != "agree"));
+    assert!(verdicts() == ["listed"] || verdicts() == ["agree", "listed"], "{:?}", verdicts());
     until("the release has its Pod", || story(&family.lines()).iter().any(|line| line.starts_with("added Pod/")));
 }
 
