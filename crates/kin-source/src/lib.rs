@@ -20,7 +20,7 @@ pub use files::{FileError, Files, Keep, open_text};
 pub use files::{Handed, gist_of_failure, is_stdin};
 #[cfg(fuzzing)]
 pub use live::fuzzing;
-pub use live::{ConnectError, Connection, Overrides, Progress};
+pub use live::{ConnectError, Connection, Overrides, Progress, Target};
 pub use managed_fields::ManagedFieldsError;
 pub use plan::{Manifests, PlanInput, is_kustomization};
 pub use recording::{

@@ -12,41 +12,56 @@ use super::custom_health;
 use crate::base::{GroupKind, at, text};
 use crate::record::{Condition, Health, HealthStatus};
 
-pub(super) const READS: &[&str] = &[
-    "spec.replicas",
-    "spec.suspend",
-    "spec.type",
-    "spec.updateStrategy.type",
-    "spec.updateStrategy.rollingUpdate.partition",
-    "status.active",
+const OF_EVERY_KIND: &[&str] = &[
     "status.conditions.message",
     "status.conditions.reason",
     "status.conditions.status",
     "status.conditions.type",
+    "status.observedGeneration",
+];
+const OF_PODS: &[&str] = &[
     "status.containerStatuses.lastState.terminated.reason",
     "status.containerStatuses.ready",
     "status.containerStatuses.restartCount",
     "status.containerStatuses.state.terminated.reason",
     "status.containerStatuses.state.waiting.message",
     "status.containerStatuses.state.waiting.reason",
-    "status.desiredNumberScheduled",
-    "status.health.status",
     "status.initContainerStatuses.lastState.terminated.reason",
     "status.initContainerStatuses.restartCount",
     "status.initContainerStatuses.state.terminated.reason",
     "status.initContainerStatuses.state.waiting.message",
     "status.initContainerStatuses.state.waiting.reason",
+    "status.phase",
+    "status.reason",
+];
+const OF_REPLICA_SETS: &[&str] = &["spec.replicas", "status.readyReplicas", "status.replicas"];
+const OF_OTHERS: &[&str] = &[
+    "spec.suspend",
+    "spec.type",
+    "spec.updateStrategy.type",
+    "spec.updateStrategy.rollingUpdate.partition",
+    "status.active",
+    "status.desiredNumberScheduled",
+    "status.health.status",
     "status.loadBalancer.ingress.ip",
     "status.numberReady",
-    "status.observedGeneration",
-    "status.phase",
-    "status.readyReplicas",
-    "status.reason",
-    "status.replicas",
     "status.sync.status",
     "status.updatedNumberScheduled",
     "status.updatedReplicas",
 ];
+
+/// The paths that the health of any kind is taken from.
+pub(super) fn paths() -> Vec<&'static str> {
+    [OF_EVERY_KIND, OF_PODS, OF_REPLICA_SETS, OF_OTHERS, &custom_health::PHASES].concat()
+}
+
+pub(super) fn paths_of(kind: &GroupKind) -> Vec<&'static str> {
+    match (kind.group.as_str(), kind.kind.as_str()) {
+        ("", "Pod") => [OF_EVERY_KIND, OF_PODS].concat(),
+        ("apps", "ReplicaSet") => [OF_EVERY_KIND, OF_REPLICA_SETS].concat(),
+        _ => paths(),
+    }
+}
 
 pub(crate) fn conditions(body: &Value) -> Vec<Condition> {
     let condition = |written: &Value| Condition {

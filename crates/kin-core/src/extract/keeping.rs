@@ -31,6 +31,7 @@ pub(crate) struct Keeping {
 #[derive(Clone)]
 struct Source {
     key: Str,
+    paths: Arc<[Str]>,
     take: Arc<Take>,
 }
 
@@ -52,7 +53,7 @@ impl Keeping {
             each(decoded.body, keys(&path), &mut |value| data.extend(scalar(value).map(Datum::Text)));
             data
         };
-        self.decode(&[&fact.key]).add(kinds, Source { key: fact.key.clone(), take: Arc::new(take) })
+        self.add(kinds, &fact.key, &[&fact.key], Arc::new(take))
     }
 
     /// Keeps what `derive` makes of the paths in `reads`, and nothing else of them.
@@ -64,7 +65,7 @@ impl Keeping {
         derive: impl Fn(&Decoded<'_>) -> Option<T> + Send + Sync + 'static,
     ) -> &mut Self {
         let take = move |decoded: &Decoded<'_>| derive(decoded).map(T::store).unwrap_or_default();
-        self.decode(reads).add(kinds, Source { key: fact.key.clone(), take: Arc::new(take) })
+        self.add(kinds, &fact.key, reads, Arc::new(take))
     }
 
     /// Decodes these paths, for a member list.
@@ -92,7 +93,8 @@ impl Keeping {
         self
     }
 
-    fn add(&mut self, kinds: &[impl AsRef<str>], source: Source) -> &mut Self {
+    fn add(&mut self, kinds: &[impl AsRef<str>], key: &Str, paths: &[&str], take: Arc<Take>) -> &mut Self {
+        let source = Source { key: key.clone(), paths: paths.iter().map(Str::new).collect(), take };
         for kind in kinds.iter().map(AsRef::as_ref) {
             self.inventory.add_value(kind, &source.key);
             if kind.contains('*') {
@@ -101,7 +103,11 @@ impl Keeping {
                 self.by_kind.entry(kind.into()).or_default().push(source.clone());
             }
         }
-        self
+        self.decode(paths)
+    }
+
+    pub(super) fn paths_of(&self, kind: &GroupKind) -> Vec<String> {
+        self.sources(kind).iter().flat_map(|source| source.paths.iter().map(Str::to_string)).collect()
     }
 
     pub(super) fn is_mark(&self, annotation: &str) -> bool {
@@ -111,7 +117,7 @@ impl Keeping {
     /// Sorted by key. Of several declarations with one key, the first that gives a value counts.
     pub(super) fn values(&self, decoded: &Decoded<'_>) -> Arc<[(Str, Datum)]> {
         let mut values: Vec<(Str, Datum)> = Vec::new();
-        for Source { key, take } in self.sources(&decoded.object.id.kind).iter() {
+        for Source { key, take, .. } in self.sources(&decoded.object.id.kind).iter() {
             if !values.iter().any(|(kept, _)| kept == key) {
                 values.extend(take(decoded).into_iter().map(|datum| (key.clone(), datum)));
             }

@@ -18,7 +18,7 @@ pub(crate) mod writers;
 
 use std::sync::Arc;
 
-use crate::base::{Rules, shared};
+use crate::base::{GroupKind, Rules, shared};
 use crate::record::{Facts, Object, Writing};
 pub(crate) use conditions::{DELETION_MESSAGES, DeletionMessage, OF_DELETION, excerpt, mentions};
 pub use document::{Document, DocumentSeed};
@@ -49,7 +49,7 @@ pub struct Extractor {
 impl Extractor {
     pub fn new(rules: Rules) -> Self {
         let mut shape = rules.keeping().shape.clone();
-        health::READS.iter().chain(&custom_health::PHASES).for_each(|path| shape.add(path));
+        health::paths().into_iter().for_each(|path| shape.add(path));
         rules.links().paths().for_each(|path| shape.add(&path));
         Self { rules, shape, keeps_manifests: false, skips_history: false, examines_writers: false }
     }
@@ -78,6 +78,20 @@ impl Extractor {
 
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The paths that the facts of a kind are taken from, but for a manager's member list.
+    pub fn paths_of(&self, kind: &GroupKind) -> Vec<String> {
+        let of_health = health::paths_of(kind).into_iter().map(String::from);
+        of_health.chain(self.rules.keeping().paths_of(kind)).chain(self.rules.links().paths_of(kind)).collect()
+    }
+
+    /// Whether its facts take more than those paths and the names of its writers: which of them added a finalizer that
+    /// holds it, or what they contest.
+    pub fn needs_manifest(&self, document: &Document) -> bool {
+        let object = document.metadata();
+        let is_held = object.deleted.is_some() && !object.finalizers.is_empty();
+        self.keeps_manifests || is_held || (self.examines_writers && document.holds_anything_applied())
     }
 
     pub fn seed(&self) -> DocumentSeed<'_> {

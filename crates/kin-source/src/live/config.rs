@@ -39,6 +39,24 @@ impl Connection {
             kubeconfig::find(self.kubeconfig.as_deref())?.into_iter().flat_map(|merged| merged.kubeconfig.contexts);
         Ok(contexts.map(|context| context.name).collect())
     }
+
+    /// Where the kubeconfig sends a command at this moment. `None` if it names no context that it has.
+    pub fn target(&self) -> Option<Target> {
+        let kubeconfig = kubeconfig::find(self.kubeconfig.as_deref()).ok()??.kubeconfig;
+        let name = self.context.clone().filter(|name| !name.is_empty()).or(kubeconfig.current_context)?;
+        let context = kubeconfig.contexts.into_iter().find(|named| named.name == name)?.context?;
+        let cluster = kubeconfig.clusters.into_iter().find(|named| named.name == context.cluster);
+        let server = cluster.and_then(|named| named.cluster?.server);
+        Some(Target { context: name, server, namespace: self.namespace.clone().or(context.namespace) })
+    }
+}
+
+/// It has no `Debug`, for an address can hold a login.
+#[derive(PartialEq, Eq)]
+pub struct Target {
+    context: String,
+    server: Option<String>,
+    namespace: Option<String>,
 }
 
 pub(super) struct Loaded {

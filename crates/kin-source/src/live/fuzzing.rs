@@ -1,9 +1,9 @@
 //! The streaming decoders, for the targets in `fuzz/`. No other build has this module.
 
 use bytes::Bytes;
-use kin_core::{Extractor, Object, Rules, kinds};
+use kin_core::{Extractor, KindInfo, Object, kinds};
 
-use super::protobuf::MetadataList;
+use super::protobuf::{Layout, ProtobufList};
 use super::request::Decoder;
 use crate::json::{JsonStream, Piece};
 
@@ -25,10 +25,14 @@ pub fn split_json<'a>(mut chunks: impl Iterator<Item = &'a [u8]>, extractor: &Ex
     Some(records)
 }
 
-/// The objects of a metadata list, or `None` if it is refused.
-pub fn decode_protobuf<'a>(mut chunks: impl Iterator<Item = &'a [u8]>) -> Option<Vec<Object>> {
-    let rules = Rules::unlinked();
-    let mut list = MetadataList::new(&kinds::POD, &rules);
+/// The objects of a list of Pods or of their metadata, or `None` if it is refused.
+pub fn decode_protobuf<'a>(
+    mut chunks: impl Iterator<Item = &'a [u8]>,
+    extractor: &Extractor,
+    has_bodies: bool,
+) -> Option<Vec<Object>> {
+    let pods = KindInfo::new(kinds::POD.clone(), "v1", true);
+    let mut list = ProtobufList::new(&pods, extractor, Layout::of(&pods, extractor).filter(|_| has_bodies));
     chunks.try_for_each(|chunk| list.feed(Bytes::copy_from_slice(chunk))).ok()?;
     Some(list.finish().ok()?.objects)
 }

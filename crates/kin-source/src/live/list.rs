@@ -7,7 +7,7 @@ use http::StatusCode;
 use kin_core::{Document, Extractor, KindInfo, Object, Ref};
 use serde_json::value::RawValue;
 
-use super::protobuf::MetadataList;
+use super::protobuf::{Layout, ProtobufList};
 use super::request::{Call, Decoder, Failure, JSON, garbled};
 use super::{Cluster, paths};
 use crate::json::{JsonStream, Piece};
@@ -16,6 +16,7 @@ use crate::recording::{Masked, masked};
 /// Aggregated APIs may offer neither protobuf nor metadata alone.
 const METADATA_LIST: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,\
     application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+const PROTOBUF: &str = "application/vnd.kubernetes.protobuf,application/json";
 
 /// A consistent list can go to etcd, and pages bound what the server holds for it.
 const PAGE_SIZE: usize = 5000;
@@ -23,6 +24,8 @@ const PAGE_SIZE: usize = 5000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     Metadata,
+    /// The facts, from the fields that a layout names. An object whose facts take more comes without any.
+    Excerpt(Layout),
     Facts,
     /// The facts, and the manifest with its Secrets masked. The extractor must keep manifests.
     Manifest,
@@ -53,6 +56,19 @@ impl Cluster {
     }
 
     pub(crate) async fn list_with(
+        &self,
+        info: &KindInfo,
+        namespace: &str,
+        detail: Detail,
+        consistent: bool,
+    ) -> Result<Page, Failure> {
+        tokio::select! {
+            outcome = self.all_pages(info, namespace, detail, consistent) => outcome,
+            failure = self.hung_conversion(info, namespace) => Err(failure),
+        }
+    }
+
+    async fn all_pages(
         &self,
         info: &KindInfo,
         namespace: &str,
@@ -112,9 +128,13 @@ impl Cluster {
         detail: Detail,
         query: String,
     ) -> Result<Page, Failure> {
-        let accept = if detail == Detail::Metadata { METADATA_LIST } else { JSON };
+        let (accept, layout) = match detail {
+            Detail::Metadata => (METADATA_LIST, None),
+            Detail::Excerpt(layout) => (PROTOBUF, Some(layout)),
+            Detail::Facts | Detail::Manifest => (JSON, None),
+        };
         let decoder = |content_type: &str| match content_type.contains("protobuf") {
-            true => ListDecoder::Protobuf(MetadataList::new(&info.kind, self.extractor.rules())),
+            true => ListDecoder::Protobuf(ProtobufList::new(info, &self.extractor, layout)),
             false => ListDecoder::Json(JsonStream::default(), JsonList::new(info, &self.extractor, detail)),
         };
         self.send(&Call::get(&(paths::collection(info, namespace) + &query), accept), decoder).await
@@ -140,7 +160,7 @@ pub(super) fn manifest(document: &Document, info: &KindInfo, detail: Detail) -> 
 }
 
 enum ListDecoder<'a> {
-    Protobuf(MetadataList<'a>),
+    Protobuf(ProtobufList<'a>),
     Json(JsonStream, JsonList<'a>),
 }
 

@@ -4,6 +4,7 @@ mod admission;
 mod catalog;
 mod compression;
 mod config;
+mod conversion;
 mod dry_run;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -34,7 +35,7 @@ use kin_core::{Extent, Extractor, Graph, Origin, Str};
 use tokio::sync::Semaphore;
 
 use compression::Compression;
-pub use config::Connection;
+pub use config::{Connection, Target};
 pub(crate) use list::{Detail, Page};
 pub(crate) use meet::sort_needs;
 pub use overrides::Overrides;

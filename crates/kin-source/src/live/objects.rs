@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use kin_core::{Fetched, Graph, KindInfo, Reading, Ref, Str};
+use kin_core::{Fetched, Graph, KindInfo, Object, Reading, Ref, Str};
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::list::{Detail, record};
+use super::protobuf::Layout;
 use super::request::{Call, Failure, JSON, METADATA, Whole};
 use super::{Cluster, MAX_CONCURRENT_REQUESTS, paths};
 
@@ -73,7 +74,7 @@ impl Cluster {
     pub(crate) async fn bodies(&self, batch: BodyBatch) -> Vec<(Ref, Fetched)> {
         let BodyBatch { info, ids, list } = batch;
         let listed = match list {
-            Some(namespace) => self.list(&info, &namespace, Detail::Facts).await.map(|page| page.objects),
+            Some(namespace) => self.list_bodies(&info, &namespace).await,
             None => Ok(Vec::new()),
         };
         let mut listed: HashMap<_, _> = match listed {
@@ -92,6 +93,19 @@ impl Cluster {
         let fetched = join_all(unlisted.iter().map(|id| self.get(&info, id, Detail::Facts))).await;
         bodies.extend(unlisted.into_iter().zip(fetched));
         bodies
+    }
+
+    /// The objects of a place with their facts, but for a few that are better read singly.
+    async fn list_bodies(&self, info: &KindInfo, namespace: &str) -> Result<Vec<Object>, Failure> {
+        if let Some(layout) = Layout::of(info, &self.extractor) {
+            let mut objects = self.list(info, namespace, Detail::Excerpt(layout)).await?.objects;
+            let all = objects.len();
+            objects.retain(|object| object.facts.is_some());
+            if all - objects.len() <= all / LIST_WHEN_ONE_IN {
+                return Ok(objects);
+            }
+        }
+        Ok(self.list(info, namespace, Detail::Facts).await?.objects)
     }
 
     /// The whole manifest, Secret values included.

@@ -12,6 +12,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Cluster;
+use super::conversion::failed_conversion;
 use super::transport::describe;
 
 /// Without `--request-timeout`: how long a server may stay silent, or keep asking kin to come back later.
@@ -229,17 +230,9 @@ impl Cluster {
     }
 }
 
-/// It can quote an object, so it is only searched, and never shown.
+/// The whole `Status`, in JSON or protobuf. It can quote an object, so it is only searched, and never shown.
 async fn status_message(response: Response<Body>, patience: Duration) -> String {
-    let body = decode(response, Vec::new(), patience).await.unwrap_or_default();
-    let status: Value = serde_json::from_slice(&body).unwrap_or_default();
-    status["message"].as_str().unwrap_or_default().into()
-}
-
-/// The server words it as `conversion webhook for example.io/v1, Kind=Widget failed: …`.
-fn failed_conversion(message: &str) -> Option<Failure> {
-    let (api_version, rest) = message.split_once("conversion webhook for ")?.1.split_once(", Kind=")?;
-    Some(Failure::Conversion(GroupKind::from_api_version(api_version, rest.split_once(' ')?.0)))
+    String::from_utf8_lossy(&decode(response, Vec::new(), patience).await.unwrap_or_default()).into()
 }
 
 async fn decode<D: Decoder>(

@@ -147,6 +147,15 @@ fn a_real_namespace_never_finishes_behind_a_dead_conversion_webhook() {
         let said = warnings(&kin_at(cluster.kubeconfig(User::Admin), question).json(), "list_failed");
         assert_eq!(said, "a list failed: the conversion webhook of Widget.example.io is not working", "{question}");
     }
+    // One that takes the call and never answers keeps the server itself waiting.
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let hanging = converted_through(json!({"url": format!("https://{}/convert", silent.local_addr().unwrap())}));
+    api.merge_patch(&definition, json!({"spec": hanging["spec"]}));
+    let said = warnings(&kin_at(cluster.kubeconfig(User::Admin), "tree -n stuck -o json").json(), "list_failed");
+    assert_eq!(said, "a list failed: the conversion webhook of Widget.example.io is not working");
+    api.merge_patch(&definition, json!({"spec": converted["spec"]}));
+    drop(silent);
+
     cluster.start_controllers(ALL_CONTROLLERS);
     let ask = |question: &str| kin_at(cluster.kubeconfig(User::Admin), &format!("{question} ns/stuck -o json")).json();
 

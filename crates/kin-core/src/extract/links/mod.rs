@@ -108,14 +108,18 @@ impl Links {
 
     /// Every path that a rule reads.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
-        let of_rules = self.by_user.values().flatten().flat_map(|rule| {
+        self.by_user.keys().flat_map(|user| self.paths_of(user))
+    }
+
+    pub(crate) fn paths_of(&self, user: &GroupKind) -> impl Iterator<Item = String> {
+        let of_rules = self.by_user.get(user).into_iter().flatten().flat_map(|rule| {
             let optional = [&rule.namespace, &rule.api_version, &rule.kind, &rule.optional].into_iter().flatten();
             let fields = optional.chain([&rule.name]).chain(rule.when.iter().chain(&rule.unless).map(|(path, _)| path));
             fields.map(|field| {
                 rule.at.iter().chain(field).map(|key| key.replace('.', "\\.")).collect::<Vec<_>>().join(".")
             })
         });
-        let of_sets = self.start_at(&STATEFUL_SET).then_some(claim_templates::READS);
+        let of_sets = (*user == STATEFUL_SET && self.start_at(user)).then_some(claim_templates::READS);
         of_rules.chain(of_sets.into_iter().flatten().map(String::from))
     }
 
