@@ -25,5 +25,5 @@ pub(crate) use model::{Class, EdgeId, FOREGROUND_FINALIZER, Model, NodeId, ORPHA
 pub(crate) use planning::{Edit, Fallout, HookRules, Planning, items};
 pub(crate) use refusal::{Admittance, Guard, Refusal, Requester};
 pub(crate) use removal::{Hold, Prerequisite, Reached, Removal, Sending, Take, When};
-pub(crate) use way::{Chart, Intrusion, Stake, Way, edits_of};
+pub(crate) use way::{Chart, Intrusion, Stake, Way, edits_of, fields_set_by};
 pub(crate) use world::{Because, HoldId};

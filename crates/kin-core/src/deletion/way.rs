@@ -96,6 +96,28 @@ impl Way {
         let summary = format!("remove finalizer {}", unwanted.join(", "));
         Self::patch(intrusion, summary, object, json!({"metadata": {"finalizers": others}}))
     }
+
+    /// A patch replaces a whole list, in an array or a text, so one made from another's result does the work of both.
+    pub(crate) fn builds_on(&self, earlier: &Self) -> bool {
+        let includes = |patch: &Value, other: &Value| {
+            fields_set_by(other).into_iter().any(|(pointer, then)| match (patch.pointer(&pointer), then) {
+                (Some(Value::String(now)), Value::String(then)) => now.contains(then),
+                (now, _) => now.is_some_and(Value::is_array),
+            })
+        };
+        let [(object, patch), ..] = &self.patches[..] else { return false };
+        earlier.patches.iter().any(|(same, other)| same.id == object.id && includes(patch, other))
+    }
+}
+
+/// Each value of a merge patch, with its JSON pointer.
+pub(crate) fn fields_set_by(patch: &Value) -> Vec<(String, &Value)> {
+    let Value::Object(fields) = patch else { return vec![(String::new(), patch)] };
+    let below = fields.iter().flat_map(|(key, inner)| {
+        let key = key.replace('~', "~0").replace('/', "~1");
+        fields_set_by(inner).into_iter().map(move |(rest, value)| (format!("/{key}{rest}"), value))
+    });
+    below.collect()
 }
 
 /// The records as they would be after these ways, for [`View::with`].

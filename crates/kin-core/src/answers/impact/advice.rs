@@ -39,7 +39,7 @@ pub struct Remedy {
     /// What else no longer goes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub also_keeps: Vec<Ref>,
-    /// To be run in this order, before the deletion. There are none with `cascade` or `needsSource`.
+    /// To be run in this order, before the deletion. There are none with `cascade`, or for a chart.
     pub steps: Vec<Step>,
     /// Delete with this policy instead.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ pub struct Remedy {
     /// The same edits, for where the manifests come from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub in_source: Vec<SourceChange>,
-    /// No command can do it: it counts only once it has come from the source.
+    /// Commands are not enough: it counts only once the source has it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub needs_source: bool,
     #[serde(skip)]

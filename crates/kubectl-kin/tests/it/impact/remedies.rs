@@ -80,3 +80,20 @@ fn a_large_namespace_shows_what_matters_and_counts_the_rest() {
     }
     assert!(!text.contains("Pod/p0") && kin_on(&objects, "impact ns/n --complete --all").stdout.contains("Pod/p0"));
 }
+
+#[test]
+fn each_of_two_patches_to_one_list_is_named_and_they_keep_their_order() {
+    let rules = tempfile::NamedTempFile::new().unwrap();
+    let rule = |name| format!("- {{finalizer: example.io/{name}, outside: data, removable: true}}\n");
+    std::fs::write(&rules, rule("z") + &rule("a")).unwrap();
+    let one = config_map("n", "one").with_finalizer("example.io/a");
+    let both =
+        config_map("n", "both").with(serde_json::json!({"metadata": {"finalizers": ["example.io/a", "example.io/z"]}}));
+    let answer = kin_on(&[one, both], &format!("impact cm one both -o json --rules {}", rules.path().display())).json();
+    let mut steps = Vec::new();
+    for remedy in answer["remedies"].as_array().unwrap() {
+        let of_both = remedy["steps"].as_array().unwrap().iter().filter(|step| step["object"]["name"] == "both");
+        steps.extend(of_both.map(|step| format!("{} {}", remedy["summary"], step["patch"]["metadata"]["finalizers"])));
+    }
+    assert_eq!(steps, [r#""remove finalizer example.io/z" ["example.io/a"]"#, r#""remove finalizer example.io/a" []"#]);
+}

@@ -15,6 +15,8 @@ const LONGEST_ROUTE: usize = 32;
 /// Their controllers find them by labels, and so adopt or replace one that has lost its reference.
 const FOUND_BY_LABELS: [&str; 4] = ["ControllerRevision", "EndpointSlice", "Pod", "ReplicaSet"];
 
+const RETAIN_CLAIMS: &str = "set whenDeleted to Retain, and free the claims from their owner";
+
 pub(super) struct Candidate {
     pub(super) way: Way,
     /// The object from which on it stops the deletion. With none, it is the goal's own policy.
@@ -83,7 +85,8 @@ fn untying(context: &Context<'_>, impact: &Impact, dependent: &Arc<Object>) -> O
     let set = set
         .and_then(|written| impact.effect_on(&STATEFUL_SET.at(dependent.id.namespace.clone(), written.name.clone())));
     if let Some(set) = set.filter(|_| dependent.id.is(&kinds::CLAIM)) {
-        return Some(retention(context, impact, &set.record));
+        let policy = json!({"spec": {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain"}}});
+        return Some(Way::patch(Intrusion::Untying, RETAIN_CLAIMS, &set.record, policy));
     }
     let way = Way::patch(Intrusion::Untying, "remove the owner references", dependent, no_owners());
     let Some(written) = dependent.controller() else { return Some(way) };
@@ -97,14 +100,17 @@ fn untying(context: &Context<'_>, impact: &Impact, dependent: &Arc<Object>) -> O
     })
 }
 
+/// Adds what would cost too much to work out for each goal that may use the way: the claims of a StatefulSet.
+///
 /// Under `Delete` the controller puts a reference back. Under `Retain` it removes them, but stops at the first Pod that
 /// is not ready and never gets to the claim of a replica that was scaled away.
-fn retention(context: &Context<'_>, impact: &Impact, set: &Arc<Object>) -> Way {
-    let policy = json!({"spec": {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain"}}});
-    let mut claims = context.view.referring_to(set);
-    claims.retain(|claim| claim.id.is(&kinds::CLAIM) && claim.deleted.is_none() && impact.may_take(&claim.id));
-    let patches = [(set.clone(), policy)].into_iter().chain(claims.into_iter().map(|claim| (claim, no_owners())));
-    Way::new(Intrusion::Untying, "set whenDeleted to Retain, and free the claims from their owner", patches.collect())
+pub(super) fn completed(context: &Context<'_>, impact: &Impact, mut way: Way) -> Way {
+    if way.summary == RETAIN_CLAIMS {
+        let mut claims = context.view.referring_to(&way.patches[0].0);
+        claims.retain(|claim| claim.id.is(&kinds::CLAIM) && claim.deleted.is_none() && impact.may_take(&claim.id));
+        way.patches.extend(claims.into_iter().map(|claim| (claim, no_owners())));
+    }
+    way
 }
 
 fn orphaning(impact: &Impact) -> Option<Way> {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::candidates::{self, Candidate};
 use super::{Goal, IN_A_NAMESPACE, Replay};
@@ -35,6 +35,8 @@ pub(super) struct Chosen {
     /// The objects from which on it stops the deletion.
     pub(super) cuts_at: BTreeSet<Ref>,
     round: usize,
+    /// The earlier ways whose work its patch does too. While it is advised, so are they.
+    builds_on: Vec<Key>,
 }
 
 /// Tells a way from others: its summary, and the first object that it patches.
@@ -98,6 +100,13 @@ impl Search<'_> {
         let context = Context::new(&view, current.by, subjects.map(|effect| effect.object.clone()).collect());
         let mut patched: HashSet<Ref> = HashSet::new();
         let before = self.chosen.len();
+        let mut earlier: HashMap<Ref, Vec<Key>> = HashMap::new();
+        for (key, one) in &self.chosen {
+            one.way
+                .patches
+                .iter()
+                .for_each(|(object, _)| earlier.entry(object.id.clone()).or_default().push(key.clone()));
+        }
         for goal in open {
             let is_untried = |way: &Way| {
                 (way.cascade.is_none() || self.replay.has_choice_of_policy)
@@ -112,23 +121,35 @@ impl Search<'_> {
             };
             let key = key_of(&way);
             if !self.chosen.contains_key(&key) {
+                let way = candidates::completed(&context, current, way);
                 // A patch replaces a whole list, so a second one for an object must be made from the first's result.
                 if way.patches.iter().any(|(object, _)| patched.contains(&object.id)) {
                     continue;
                 }
                 patched.extend(way.patches.iter().map(|(object, _)| object.id.clone()));
+                let of_its_object = key.1.as_ref().and_then(|object| earlier.get(object)).into_iter().flatten();
+                let builds_on = of_its_object.filter(|key| way.builds_on(&self.chosen[*key].way)).cloned().collect();
+                let (goals, cuts_at) = Default::default();
+                self.chosen.insert(key.clone(), Chosen { way, goals, cuts_at, round, builds_on });
             }
-            let new = || Chosen { way, goals: BTreeSet::new(), cuts_at: BTreeSet::new(), round };
-            let chosen = self.chosen.entry(key).or_insert_with(new);
+            let chosen = self.chosen.get_mut(&key).expect("it is chosen by now");
             chosen.goals.insert(goal);
             chosen.cuts_at.extend(cuts_at);
         }
         let most = self.chosen.len();
-        self.chosen.retain(|_, chosen| {
-            chosen.goals.retain(|goal| !self.given_up.contains_key(goal));
-            !chosen.goals.is_empty()
-        });
+        self.chosen.values_mut().for_each(|chosen| chosen.goals.retain(|goal| !self.given_up.contains_key(goal)));
+        self.hand_goals_down();
+        self.chosen.retain(|_, chosen| !chosen.goals.is_empty());
         most > before || self.chosen.len() < most
+    }
+
+    /// A way serves the goals of those that build on it.
+    fn hand_goals_down(&mut self) {
+        let debts =
+            self.chosen.values().flat_map(|one| one.builds_on.iter().map(|key| (key.clone(), one.goals.clone())));
+        for (key, goals) in debts.collect::<Vec<_>>() {
+            self.chosen.entry(key).and_modify(|earlier| earlier.goals.extend(goals));
+        }
     }
 
     /// Returns the deletion with the ways that are left, if any was dropped.
@@ -145,7 +166,9 @@ impl Search<'_> {
         let mut remedied = None;
         for (_, batch) in batches.into_iter().rev() {
             let is_other = |key: &Key| batch_of(key) != batch;
-            if !self.chosen.keys().any(is_other) || self.view.is_waiting() {
+            let mut others = self.chosen.iter().filter(|(key, _)| is_other(key)).peekable();
+            let is_needed = others.peek().is_none() || others.any(|(_, other)| !other.builds_on.iter().all(is_other));
+            if is_needed || self.view.is_waiting() {
                 continue;
             }
             let without = self.simulate(is_other);

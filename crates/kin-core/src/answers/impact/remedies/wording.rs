@@ -14,7 +14,7 @@ use crate::deletion::{Context, Way};
 use crate::record::{By, Effect, Object};
 use crate::view::View;
 
-/// Like ways are one remedy. They keep their order, since a later patch of an object is made from the earlier ones.
+/// Like ways are one remedy, unless that would put an object's patches out of order: each is made from those before.
 pub(super) fn remedies(
     view: &View<'_>,
     chosen: Vec<Chosen>,
@@ -25,9 +25,15 @@ pub(super) fn remedies(
 ) -> Vec<Remedy> {
     let writer = Writer { context: Context::new(view, By::Kubectl, HashSet::new()), kubectl };
     let (mut remedies, mut places, mut credits) = (Vec::<Remedy>::new(), HashMap::new(), HashMap::new());
+    let mut last_patched_in: HashMap<Ref, usize> = HashMap::new();
     for Chosen { way, goals, cuts_at, .. } in chosen {
         let reverted_by = way.undone_by.clone().or_else(|| writer.enforcer(&way));
-        let place = *places.entry((way.summary.clone(), reverted_by.clone())).or_insert(remedies.len());
+        let like = places.entry((way.summary.clone(), reverted_by.clone())).or_insert(remedies.len());
+        if way.patches.iter().any(|(object, _)| last_patched_in.get(&object.id).is_some_and(|last| *last > *like)) {
+            *like = remedies.len();
+        }
+        let place = *like;
+        last_patched_in.extend(way.patches.iter().map(|(object, _)| (object.id.clone(), place)));
         if place == remedies.len() {
             remedies.push(empty(&way, reverted_by));
         }
