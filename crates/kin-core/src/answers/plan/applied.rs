@@ -10,6 +10,7 @@ use super::applier::has_any_record;
 use super::change::{Action, PlannedChange};
 use super::trial::{Ruling, Trial};
 use crate::base::Ref;
+use crate::deletion::fields_set_by;
 use crate::extract::Extractor;
 use crate::record::Object;
 use crate::view::Edit;
@@ -45,6 +46,14 @@ impl<'a> Applied<'a> {
 
     pub(super) fn edit(&self, extractor: &Extractor) -> Option<Edit> {
         Some(Edit::Facts(self.object.clone(), record_of(extractor, &self.after)?.facts?))
+    }
+
+    /// It gives another value to a field that a merge patch has set beforehand, or removes that field.
+    pub(super) fn undoes(&self, patch: &Value) -> bool {
+        fields_set_by(patch).into_iter().any(|(pointer, wanted)| match self.trial.manifest.pointer(&pointer) {
+            Some(given) => given != wanted,
+            None => self.before.pointer(&pointer) != self.after.pointer(&pointer),
+        })
     }
 
     /// The manifest lacks this field of the object, and nothing tells whether the applier set it and so removes it.

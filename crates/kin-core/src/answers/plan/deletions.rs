@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::applied::Applied;
 use super::change::{Action, Basis, PlannedChange};
 use super::{dangling, needs, routing};
-use crate::answers::impact::{Hides, Impact, ImpactOptions, Wishes, add_advice, carry_on, impact};
+use crate::answers::impact::{Hides, Impact, ImpactOptions, Remedy, Step, Wishes, add_advice, carry_on, impact};
 use crate::base::Ref;
 use crate::extract::Extractor;
 use crate::record::{Cascade, Destruction, Effect};
@@ -140,6 +140,7 @@ impl Deletions {
         }
         let predict = |view: &View<'_>, subjects, options: &ImpactOptions| self.impact(view, subjects, options);
         add_advice(updated, &mut impact, &subjects, &options, &Wishes::default(), &predict);
+        note_undone(&mut impact.advice.remedies, applied);
         self.note_losses(applied, &impact);
         self.doubt_metadata(&updates, &impact.effects);
         (self.changes.into_values().collect(), impact)
@@ -195,5 +196,15 @@ impl Deletions {
                 self.doubt(one.object, "its owners or finalizers change, and the impact goes by the present ones");
             }
         }
+    }
+}
+
+/// A remedy's steps come before the plan, which may write the same fields.
+fn note_undone(remedies: &mut [Remedy], applied: &[Applied<'_>]) {
+    let applied: HashMap<&Ref, &Applied<'_>> = applied.iter().map(|one| (one.object, one)).collect();
+    let is_undone = |step: &Step| applied.get(&step.object).is_some_and(|one| one.undoes(&step.patch));
+    for remedy in remedies.iter_mut().filter(|remedy| remedy.steps.iter().any(is_undone)) {
+        remedy.summary.push_str(", in the manifests too, or they undo it");
+        remedy.needs_source = true;
     }
 }

@@ -61,7 +61,7 @@ fn remedy(remedy: &Remedy, pen: &Pen<'_>, unfolded: bool) -> Vec<Part> {
     }
     for ((manager, change), objects) in changes {
         let (manager, objects) = (pen.name(manager), list(&objects));
-        parts.push(Part::Line(match remedy.needs_source {
+        parts.push(Part::Line(match remedy.steps.is_empty() {
             true => format!("On the live object it does not count. In the chart of {manager}, give {objects}:"),
             false => format!("{manager} may undo this. To make it last, in its source give {objects}:"),
         }));
@@ -135,7 +135,7 @@ pub(super) fn write_patches(out: &mut dyn Write, advice: &Advice, catalog: &Cata
 
 /// What the steps alone do not achieve, as comments.
 fn write_shortfalls(out: &mut dyn Write, advice: &Advice) -> io::Result<()> {
-    let by_hand = advice.remedies.iter().filter(|remedy| remedy.steps.is_empty());
+    let by_hand = advice.remedies.iter().filter(|remedy| remedy.steps.is_empty() || remedy.needs_source);
     let by_hand = by_hand.map(|one| format!("Also {}, for {}", one.summary, some_of(one.keeps.iter(), NAMED)));
     let undone = advice
         .remedies

@@ -150,3 +150,15 @@ fn a_new_selector_that_finds_no_pod_breaks() {
     assert_eq!(breaks(&plan(&dump, &[&selecting("typo")], "")), ["Service/web>Pod/one"]);
     assert_eq!(breaks(&plan(&dump, &[&selecting("b")], "")), [""; 0]);
 }
+
+#[test]
+fn a_remedy_that_the_manifests_would_undo_asks_for_them_to_change() {
+    let data = claim("n", "data", "pv");
+    let doomed = volume(&data, "Delete");
+    let remedy =
+        |manifest: &Value| upgrade(&[&data], &[&doomed], &[manifest], "").json()["impact"]["remedies"][0].clone();
+    let undone = remedy(&doomed);
+    assert_eq!(undone["summary"], "set the reclaim policy to Retain, in the manifests too, or they undo it");
+    assert_eq!((&undone["needsSource"], undone["steps"].as_array().unwrap().len()), (&json!(true), 1));
+    assert_eq!(remedy(&config_map("n", "other"))["summary"], "set the reclaim policy to Retain");
+}
