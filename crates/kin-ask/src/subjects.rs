@@ -111,20 +111,23 @@ impl Which {
     }
 
     fn read_files(&self, setting: &Setting) -> Result<Vec<Ref>, Error> {
-        let manifests = Source::read(&self.manifests.open(setting)?, &Extractor::new(Rules::unlinked()))?;
+        let mut files = self.manifests.open(setting)?;
+        // As in kubectl delete, the labels that count are the manifest's, whatever the object has.
+        files.selector.clone_from(&self.selector);
+        let manifests = Source::read(&files, &Extractor::new(Rules::unlinked()))?;
         let graph = manifests.graph();
         graph.warnings.iter().for_each(setting.warn);
         // Subjects that are silently left out would make a deletion look smaller than it is.
         if !graph.coverage.flaws.is_empty() {
             return Err(Error::Unanswerable("some of the manifests given with -f could not be read".into()));
+        } else if graph.is_empty() && self.selector.is_some() {
+            return Err(Error::Unanswerable("no manifest has the labels of -l".into()));
         } else if graph.is_empty() {
             return Err(Error::Unanswerable("the manifests given with -f hold no objects".into()));
         }
-        // As in kubectl delete, the labels that count are the manifest's, whatever the object has.
-        let selected = graph.iter().filter(|object| self.selector.iter().all(|one| one.matches(&object.labels)));
-        let mut given: Vec<_> = selected.map(|object| object.id.clone()).collect();
+        let mut given: Vec<_> = graph.iter().map(|object| object.id.clone()).collect();
         given.sort();
-        if given.is_empty() { Err(Error::Unanswerable("no manifest has the labels of -l".into())) } else { Ok(given) }
+        Ok(given)
     }
 }
 

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use kin_core::{Document, Extractor, Graph, Object, Ref, kinds};
+use kin_core::{Document, Extractor, Graph, Object, Ref, Selector, kinds};
 use serde_json::Value;
 
 use super::kinds::{Kinds, describes_kinds, looks_like_definition};
 use super::layout::Layout;
-use super::{Keep, aliases, failure};
+use super::{Files, Keep, aliases, failure};
 use crate::json::Piece;
 
 pub(super) struct Collector<'a> {
     extractor: &'a Extractor,
     keep: Option<&'a Keep>,
+    selector: Option<&'a Selector>,
     /// The files say what is wanted, not what was seen, so no copy of an object is newer than another.
     is_strict: bool,
     graph: Graph,
@@ -41,13 +42,14 @@ pub(super) struct FileTally {
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(extractor: &'a Extractor, keep: Option<&'a Keep>, is_strict: bool) -> Self {
+    pub(super) fn new(extractor: &'a Extractor, files: &'a Files) -> Self {
         let (kinds, manifests, kindless, file) = Default::default();
         let graph = Graph::new(extractor.rules().clone());
         Self {
             extractor,
-            keep,
-            is_strict,
+            keep: files.keep.as_ref(),
+            selector: files.selector.as_ref(),
+            is_strict: files.is_strict,
             graph,
             kinds,
             manifests,
@@ -156,6 +158,9 @@ impl<'a> Collector<'a> {
             return;
         }
         self.kinds.see(&document);
+        if self.selector.is_some_and(|selector| !selector.matches(&document.metadata().labels)) {
+            return;
+        }
         let manifest = self.keep.map(|_| document.manifest());
         let object = self.extractor.object(document);
         if self.is_strict

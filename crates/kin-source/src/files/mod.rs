@@ -19,7 +19,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Rules, WarningCode};
+use kin_core::{Extent, Extractor, Gap, GapReason, Graph, Ref, Rules, Selector, WarningCode};
 
 use crate::Moment;
 use crate::syntax::SyntaxError;
@@ -48,6 +48,8 @@ pub struct Files {
     pub complete: bool,
     /// Keeping any manifest makes reading several times slower.
     pub keep: Option<Keep>,
+    /// Leaves out each copy of an object that lacks these labels, before the copies are merged.
+    pub selector: Option<Selector>,
     /// Read a recording up to this moment.
     pub at: Option<Moment>,
     /// The text of paths that have been read already. A pipe cannot be read twice.
@@ -109,7 +111,7 @@ impl Files {
         for input in &mut inputs {
             input.text = self.texts.get(&input.path).cloned();
         }
-        let mut collector = Collector::new(&extractor, self.keep.as_ref(), self.is_strict);
+        let mut collector = Collector::new(&extractor, self);
         let mut report = Report::new(!self.is_strict, self.complete);
         let mut recorded = None;
         let mut play = |text: &mut dyn std::io::Read| match inputs.len() {
