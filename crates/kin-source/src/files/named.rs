@@ -125,5 +125,32 @@ pub fn gist_of_failure(stderr: &[u8]) -> String {
     let said = String::from_utf8_lossy(stderr);
     let error = said.lines().find_map(|line| line.strip_prefix("error: ").or(line.strip_prefix("Error: ")));
     let error = error.or(said.lines().next()).unwrap_or("it gave no reason");
-    error.split_once(['{', '[', '`']).map_or(error.into(), |(start, _)| format!("{start}…"))
+    // Go's YAML parser quotes in several ways, so only the line is kept of what it says.
+    let of_parser = format!(" {error}").find(" yaml: ").map(|at| at + "yaml: ".len());
+    let of_parser = of_parser.map(|at| match error[at..].split_once(':') {
+        Some((line, _)) if line.strip_prefix("line ").is_some_and(|line| line.parse::<u64>().is_ok()) => {
+            at + line.len()
+        }
+        _ => at,
+    });
+    let end = of_parser.into_iter().chain(error.find(['{', '[', '`'])).min();
+    end.map_or(error.into(), |end| format!("{}…", &error[..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_s_error_ends_before_it_quotes_a_manifest() {
+        for (said, gist) in [
+            ("Error: release: not found", "release: not found"),
+            ("error: s.yaml: bad: yaml: unknown anchor 'hunter2' referenced", "s.yaml: bad: yaml: …"),
+            ("Error: in s.yaml: yaml: line 7: key \"hunter2\" already set", "in s.yaml: yaml: line 7…"),
+            ("yaml: unknown anchor 'hunter2' referenced", "yaml: …"),
+            ("error: no kind in {\"data\": \"hunter2\"}: yaml: line 1: x", "no kind in …"),
+        ] {
+            assert_eq!(gist_of_failure(said.as_bytes()), gist);
+        }
+    }
 }
