@@ -43,6 +43,7 @@ impl Asker {
         // How a server reaches the cluster is not how its callers do.
         if caller.is_none() {
             inquiry.kubectl_flags.clone_from(&session.setting.kubectl_flags);
+            inquiry.kubeconfigs.clone_from(&session.setting.kubeconfigs);
         }
         let (subject_scope, survey_scope) = (session.subject_scope(), session.survey_scope());
         let (corrections, edits, warnings) = Default::default();

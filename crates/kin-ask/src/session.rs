@@ -30,6 +30,8 @@ pub struct Setting {
     pub is_served: bool,
     /// The flags, beside `--context`, that aim a printed kubectl command at this cluster. They hold no credential.
     pub kubectl_flags: Vec<String>,
+    /// The `KUBECONFIG` that such a command needs too.
+    pub kubeconfigs: Option<String>,
     pub handed: Handed,
     /// Hears what is amiss in a file that a question names.
     pub warn: fn(&Warning),
@@ -47,6 +49,7 @@ impl Setting {
             reads_stdin: false,
             is_served: false,
             kubectl_flags: Vec::new(),
+            kubeconfigs: None,
             handed: Handed::default(),
             warn: |_| {},
         }

@@ -66,7 +66,7 @@ pub struct TransportArgs {
     /// Give up on a request after this long, such as 5s; 0 never does [default: after 20s of silence]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     request_timeout: Option<Duration>,
-    /// List the cluster's current state, not the API server's cache of it
+    /// List the cluster's current state, not the API server's cache of it; a prediction always does
     #[arg(long)]
     consistent: bool,
     #[arg(long, hide = true)]
@@ -145,6 +145,11 @@ impl IdentityArgs {
 }
 
 impl TransportArgs {
+    /// The variable `KUBECONFIG`, if kin goes by it. It may have been set for this one command.
+    pub fn kubeconfigs(&self) -> Option<String> {
+        std::env::var("KUBECONFIG").ok().filter(|files| !files.is_empty() && self.kubeconfig.is_none())
+    }
+
     pub fn refuse(&self, why: &str) -> Result<(), Error> {
         let flags = [
             ("kubeconfig", self.kubeconfig.is_some()),

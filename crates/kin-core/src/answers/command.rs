@@ -12,12 +12,20 @@ use crate::view::View;
 pub(crate) struct Kubectl {
     /// The flags that name the cluster that answered, each after a space.
     aim: String,
+    /// What stands before `kubectl`, for the one thing that no flag can say: a list of kubeconfigs.
+    setting: String,
 }
 
 impl Kubectl {
     pub(crate) fn new(view: &View<'_>) -> Self {
         let context = view.origin().context.iter().map(|context| format!(" --context {}", quoted(context)));
-        Self { aim: context.chain(view.kubectl_flags().iter().map(|flag| format!(" {}", quoted(flag)))).collect() }
+        // Other files can have a context of the same name.
+        let (setting, file) = match view.kubeconfigs() {
+            Some(files) if files.contains([':', ';']) => (format!("KUBECONFIG={} ", quoted(files)), None),
+            file => (String::new(), file.map(|file| format!("--kubeconfig={file}"))),
+        };
+        let flags = file.iter().chain(view.kubectl_flags()).map(|flag| format!(" {}", quoted(flag)));
+        Self { aim: context.chain(flags).collect(), setting }
     }
 
     /// For objects of one namespace.
@@ -33,7 +41,7 @@ impl Kubectl {
     /// `words` must be quoted already.
     pub(crate) fn in_namespace(&self, words: &str, namespace: &str) -> String {
         let place = if namespace.is_empty() { String::new() } else { format!(" -n {}", quoted(namespace)) };
-        format!("kubectl {words}{place}{}", self.aim)
+        format!("{}kubectl {words}{place}{}", self.setting, self.aim)
     }
 
     pub(crate) fn patch<'r>(&self, objects: impl IntoIterator<Item = &'r Ref>, patch: &Value) -> String {

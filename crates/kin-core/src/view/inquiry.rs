@@ -59,6 +59,8 @@ pub enum Fetched {
 pub struct Inquiry {
     /// The flags beside the context with which the asker's kubectl reaches the cluster, as in `--kubeconfig=FILE`.
     pub kubectl_flags: Vec<String>,
+    /// The `KUBECONFIG` that such a command needs too.
+    pub kubeconfigs: Option<String>,
     pub(super) confirmed: HashMap<Ref, Fetched>,
     pub(super) bodies: HashMap<Ref, Fetched>,
     /// The bodies, by what they list.

@@ -98,6 +98,10 @@ impl<'a> View<'a> {
         &self.inquiry.kubectl_flags
     }
 
+    pub(crate) fn kubeconfigs(&self) -> Option<&'a str> {
+        self.inquiry.kubeconfigs.as_deref()
+    }
+
     pub(crate) fn stacks(&self) -> Option<&'a dyn Stacks> {
         self.graph.stacks.as_deref()
     }

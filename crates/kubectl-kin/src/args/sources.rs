@@ -113,6 +113,7 @@ impl ObjectArgs {
             is_offline: self.offline,
             reads_stdin: names_stdin(&self.files.from),
             kubectl_flags: self.identity.kubectl_flags(&self.transport),
+            kubeconfigs: self.transport.kubeconfigs().filter(|_| !self.offline && !self.reads_files()),
             warn: |warning| output::warn([warning]),
             ..Setting::new(rules)
         }

@@ -10,6 +10,7 @@ use std::thread;
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use kin_testbed::build::{config_map, namespace, object};
+use kin_testbed::objects::{claim, volume};
 use kin_testbed::{Build, Cluster, Fault, Proxy, User, path_of};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -44,6 +45,7 @@ fn every_form_of_kubeconfig_reaches_the_cluster() {
         cluster.api().create(&config_map(namespace, "mark"));
     }
     files_merge_and_the_first_wins(cluster);
+    a_printed_command_keeps_the_variable(cluster);
     credentials_come_in_every_form(cluster);
     empty_strings_are_unset(cluster);
     a_version_1_certificate_works_through_a_proxy_too(cluster);
@@ -112,6 +114,17 @@ fn files_merge_and_the_first_wins(cluster: &Cluster) {
             [context, namespace, "present"]
         );
     }
+}
+
+/// The variable may be set for kin alone, and the shell's own kubeconfig may have a context of the same name.
+fn a_printed_command_keeps_the_variable(cluster: &Cluster) {
+    let claim = cluster.api().create(&claim("default", "printed", "pv-printed"));
+    cluster.api().create(&volume(&claim, "Delete"));
+    let file = cluster.kubeconfig(User::Admin).display().to_string();
+    let printed =
+        |files: &str| run(command("impact pvc/printed -n default -o commands").env("KUBECONFIG", files), b"").stdout;
+    assert!(printed(&file).starts_with("kubectl ") && printed(&file).contains(&format!(" --kubeconfig={file} ")));
+    assert!(printed(&format!("{file}:other")).starts_with(&format!("KUBECONFIG={file}:other kubectl patch ")));
 }
 
 fn credentials_come_in_every_form(cluster: &Cluster) {
