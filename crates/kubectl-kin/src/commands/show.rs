@@ -1,7 +1,7 @@
 use anyhow::Result;
 use kin_ask::questions::Show;
 
-use crate::args::{LinkArgs, SourceArgs};
+use crate::args::{RuleArgs, SourceArgs};
 use crate::exit::Outcome;
 use crate::output::{self, Format, card};
 
@@ -20,11 +20,13 @@ pub(crate) struct ShowArgs {
     #[arg(value_parser = Format::among(&[Format::Text, Format::Wide, Format::Json, Format::Yaml, Format::Name]))]
     output: Format,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     source: SourceArgs,
 }
 
 pub(crate) async fn run(args: ShowArgs) -> Result<Outcome> {
-    let asked = args.source.ask(args.question, &LinkArgs::default()).await?;
+    let asked = args.source.ask(args.question, &args.rules.into()).await?;
     if args.output == Format::Name {
         let present = asked.answer.body.items.iter().filter(|item| item.subject.record.is_some());
         output::name_list::print(&asked, present.map(|item| &item.subject.object))?;

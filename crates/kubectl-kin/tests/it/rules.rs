@@ -39,6 +39,14 @@ fn the_variable_names_a_file_too() {
 }
 
 #[test]
+fn show_goes_by_the_same_rules() {
+    let question = format!("show bucket/uploads -n shop {EXAMPLE}");
+    let runs =
+        [kin(&question), with_file(HARMLESS, &question), with_file(HARMLESS, &format!("{question} --rules FILE"))];
+    assert_eq!(runs.map(|run| (run.status, run.stdout.contains("no rule"))), [(0, true), (0, false), (0, false)]);
+}
+
+#[test]
 fn a_rule_for_a_finalizer_takes_the_place_of_the_built_in_one() {
     let question = "impact svc/api -n billing --fail-on outside --from examples/operators.yaml --complete";
     let rule = "- {finalizer: service.kubernetes.io/load-balancer-cleanup, harmless: true}";
