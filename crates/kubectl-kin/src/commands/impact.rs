@@ -10,7 +10,7 @@ use crate::output::{self, Format};
 
 /// Predict what a deletion takes, what is lost for good and how to keep it; nothing is deleted
 ///
-/// It takes any line of kubectl delete, also with the flags that change nothing here, such as --force and --wait.
+/// It takes the words of a kubectl delete, also the flags that change nothing here, such as --force and --wait.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  kin impact ns/shop\n  kin impact release/db --keep pvc/data\n  kin impact sts/postgres -n shop --cascade=foreground\n  \

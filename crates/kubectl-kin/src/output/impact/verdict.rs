@@ -124,7 +124,9 @@ fn breakdown(counts: &BTreeMap<Fate, usize>) -> String {
     if counts.keys().all(|fate| *fate == Fate::Deleted) {
         return String::new();
     }
-    let parts: Vec<String> = counts.iter().map(|(fate, count)| format!("{count} {fate}")).collect();
+    // What stays is not part of the number before it.
+    let more = |fate: &Fate| if !fate.may_go() && counts.keys().any(|other| other.may_go()) { " more" } else { "" };
+    let parts: Vec<String> = counts.iter().map(|(fate, count)| format!("{count}{} {fate}", more(fate))).collect();
     format!(" ({})", parts.join(", "))
 }
 
