@@ -26,7 +26,7 @@ pub use answers::impact::{
     assume, impact,
 };
 pub use answers::plan::{
-    Action, Applier, Basis, ChartPart, Conflict, Current, LabelPruning, Plan, PlannedChange, Probe, Prune,
+    Action, Applier, Basis, ChartPart, Conflict, Current, HelmRun, LabelPruning, Plan, PlannedChange, Probe, Prune,
     ReplaceOrder, Review, Revision, Trial, plan_manifests, plan_resources,
 };
 pub use answers::review::{

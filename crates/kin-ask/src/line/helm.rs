@@ -34,7 +34,7 @@ pub(super) fn read(words: &[String], variables: Variables<'_>) -> Outcome {
         .and(Shape::Switch, "no-hooks");
     let table = match name.as_str() {
         // helm itself says what these lead to, so kin only has to know a value from a flag.
-        "upgrade" => table.and(Shape::Switch, "i|install").and(
+        "upgrade" => table.and(Shape::Switch, "i|install atomic rollback-on-failure").and(
             Shape::List,
             "f|values set set-file set-json set-literal set-string l|labels o|output post-renderer post-renderer-args \
              repo version username password keyring ca-file cert-file key-file",
@@ -58,8 +58,11 @@ pub(super) fn read(words: &[String], variables: Variables<'_>) -> Outcome {
     let (act, arguments) = match name.as_str() {
         // It would undo the dry run that kin asks for.
         "upgrade" if parts.last("dry-run").is_some() => return Err("the line turns --dry-run off".into()),
+        "upgrade" if parts.is_on("atomic") || parts.is_on("rollback-on-failure") => {
+            (Act::Upgrade, vec!["--rollback-on-failure".into()])
+        }
         "upgrade" => (Act::Upgrade, Vec::new()),
-        "rollback" => (rollback(&parts)?, Vec::new()),
+        "rollback" => (rollback(&parts)?, vec!["--rollback".into()]),
         _ => (Act::Delete, uninstall(&parts)),
     };
     let values = parts.flags.iter().filter_map(|(_, value)| value.as_ref()).chain(&parts.operands);

@@ -10,6 +10,7 @@ mod kuberc;
 use std::path::Path;
 
 use clap::{Args, Command, FromArgMatches};
+use kin_source::Connection;
 
 use crate::flags::{IdentityArgs, TransportArgs};
 use crate::{Error, Where};
@@ -48,7 +49,7 @@ pub enum Act {
     Delete,
     /// The arguments are those of [`Plan`](crate::questions::Plan).
     Apply,
-    /// Only a dry run of helm can tell the manifests.
+    /// Only a dry run of helm can tell the manifests, and so the rest of the arguments of a plan.
     Upgrade,
     /// `globals` aim another command of helm at the same cluster, and so can hold a token.
     Rollback { release: String, revision: Option<u64>, globals: Vec<String> },
@@ -105,6 +106,12 @@ pub fn parse<A: Args + FromArgMatches>(arguments: &[String]) -> Result<A, Error>
 type Outcome = Result<Option<Deletion>, String>;
 
 impl Aim {
+    pub fn connection(&self) -> Connection {
+        let mut connection = self.identity.connection(&self.transport);
+        connection.namespace = self.place.named().map(Into::into);
+        connection
+    }
+
     /// From flags that have kubectl's names.
     fn of(parts: &Parts) -> Result<Self, String> {
         parse(&Table::default().with::<Self>().words_from(parts)).map_err(|error| error.to_string())

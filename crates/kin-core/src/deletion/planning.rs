@@ -12,6 +12,11 @@ pub(crate) trait Planning: Sync {
         None
     }
 
+    /// The rules of a return to an earlier revision, if the tool has any of its own.
+    fn rollback(&self) -> Option<&'static dyn Planning> {
+        None
+    }
+
     /// `None` for a manifest that the tool applies like any other. `live` is null unless its object was read.
     fn hook(&self, _view: &View<'_>, _manager: Option<&Object>, _manifest: &Value, _live: &Value) -> Option<HookRules> {
         None

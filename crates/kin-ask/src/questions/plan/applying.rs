@@ -1,7 +1,8 @@
 //! How the manifests of a plan are applied, and what is pruned.
 
 use kin_core::{
-    Applier, Cascade, GroupKind, ImpactOptions, LabelPruning, Prune, Ref, Scope, Selector, Subjects, View, kinds,
+    Applier, Cascade, GroupKind, HelmRun, ImpactOptions, LabelPruning, Prune, Ref, Scope, Selector, Subjects, View,
+    kinds,
 };
 use kin_source::{Keep, Manifests};
 
@@ -26,6 +27,12 @@ pub struct Applying {
     /// The manifests are only a part of what their manager applies, so nothing that they leave out is deleted
     #[arg(long, conflicts_with = "prune")]
     no_prune: bool,
+    /// The manifests are an earlier revision of the release to prune, and `helm rollback` applies them
+    #[arg(long, requires = "prune")]
+    rollback: bool,
+    /// helm undoes the upgrade or install if it fails, as with its flag of this name or --atomic
+    #[arg(long, requires = "prune", conflicts_with = "rollback")]
+    rollback_on_failure: bool,
     /// The propagation policy with which manifests' objects are deleted
     #[arg(long, value_name = "POLICY", default_value = "background", ignore_case = true)]
     #[arg(value_parser = one_of::<Cascade>(Cascade::WORDS))]
@@ -56,6 +63,14 @@ impl Applying {
             Err(Error::usage("--prune needs a manager such as release/shop, or -l SELECTOR, or --all"))
         } else {
             Ok(())
+        }
+    }
+
+    fn helm_run(&self) -> HelmRun {
+        match (self.rollback, self.rollback_on_failure) {
+            (true, _) => HelmRun::Rollback,
+            (_, true) => HelmRun::AtomicUpgrade,
+            _ => HelmRun::Upgrade,
         }
     }
 
@@ -116,7 +131,7 @@ impl Applying {
                     _ if self.no_prune => Prune::Nothing,
                     _ => Prune::By(&pruning),
                 };
-                Ok(kin_core::plan_manifests(view, &trials, prune, &options))
+                Ok(kin_core::plan_manifests(view, &trials, prune, self.helm_run(), &options))
             };
             asker.look(plan).await
         }))

@@ -38,6 +38,7 @@ use crate::base::{Ref, WarningCode};
 use crate::extract::Extractor;
 use crate::record::{By, Unknown};
 use crate::relations::Subject;
+use crate::tools::helm::as_if_deployed;
 use crate::view::View;
 use applied::Applied;
 pub use applier::Applier;
@@ -46,6 +47,7 @@ use deletions::Deletions;
 pub use labelled::LabelPruning;
 pub use resources::{Review, plan_resources};
 pub use revision::Revision;
+pub use rollout::HelmRun;
 use rollout::Rollout;
 pub use trial::{ChartPart, Current, Probe, Trial};
 
@@ -84,11 +86,21 @@ pub enum Prune<'a> {
 }
 
 /// The plan of a set of manifests.
-pub fn plan_manifests(view: &View<'_>, trials: &[Trial], prune: Prune<'_>, options: &ImpactOptions) -> Plan {
+pub fn plan_manifests(
+    view: &View<'_>,
+    trials: &[Trial],
+    prune: Prune<'_>,
+    run: HelmRun,
+    options: &ImpactOptions,
+) -> Plan {
     let extractor = Extractor::new(view.rules().clone());
     let named = if let Prune::By(managers) | Prune::Since(_, managers) = prune { managers } else { &[] };
+    let rolled_back = named.iter().filter(|_| run == HelmRun::Rollback);
+    let view = &view.with(&rolled_back.filter_map(|release| as_if_deployed(view, &release.object)).collect::<Vec<_>>());
     let pruning: Vec<_> = named.iter().map(|manager| install::settled(view, manager, trials, &extractor)).collect();
     let rollout = Rollout::of(view, pruning.iter().filter_map(|subject| subject.record.as_deref()).collect());
+    let rollout = rollout.run_as(run);
+    let beside = rollout.unknowns(trials);
     let trials: Vec<_> = trials.iter().filter(|trial| !rollout.leaves_out(trial)).collect();
     let mut changes = manifests::changes(view, &trials);
     let hooks = rollout.revise(&trials, &mut changes);
@@ -115,7 +127,7 @@ pub fn plan_manifests(view: &View<'_>, trials: &[Trial], prune: Prune<'_>, optio
     }
     let doubts = changes.iter().filter_map(PlannedChange::doubt);
     let unlisted = (!all_listed).then(|| Unknown::overall("kin cannot tell every member that would be pruned"));
-    impact.add_unknowns(doubts.chain(unlisted).chain(unasked.iter().cloned()));
+    impact.add_unknowns(doubts.chain(unlisted).chain(beside).chain(unasked.iter().cloned()));
     let unresolved = pruning.iter().filter(|manager| manager.record.is_none()).cloned().collect();
     Plan {
         assumes: Some(rollout.command(&trials, prune)),

@@ -8,17 +8,29 @@ use super::deletions::Cause;
 use super::hook::Hook;
 use super::trial::{ChartPart, Current, Trial};
 use crate::base::{Ref, kinds};
-use crate::deletion::{Deleter, applier_for};
-use crate::record::{EntryRole, MembershipState, Object};
+use crate::deletion::{Deleter, Planning, applier_for};
+use crate::record::{EntryRole, MembershipState, Object, Unknown};
 use crate::relations::installs_release;
-use crate::tools::helm::{is_uninstalled, lacking_marks};
+use crate::tools::helm::{TWO_HISTORIES, has_two_histories, is_uninstalled, lacking_marks};
 use crate::view::View;
+
+/// Which of helm's ways to apply manifests is taken.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum HelmRun {
+    /// Or an install, if the release is new.
+    #[default]
+    Upgrade,
+    /// One that helm undoes if it fails: by a rollback, or for a new release by an uninstall.
+    AtomicUpgrade,
+    Rollback,
+}
 
 /// The managers to prune say which tool applies the manifests, and else the field manager does.
 pub(super) struct Rollout<'a> {
     view: &'a View<'a>,
     managers: Vec<&'a Object>,
     is_helm: bool,
+    run: HelmRun,
     /// The managers are releases that do not exist yet.
     is_install: bool,
     /// Without the hooks.
@@ -44,7 +56,15 @@ impl<'a> Rollout<'a> {
         }
         let is_helm = managers.iter().any(|manager| installs_release(view, manager));
         let is_install = is_helm && managers.iter().all(|manager| is_uninstalled(view, manager));
-        Self { view, managers, is_helm, is_install, members, releases }
+        Self { view, managers, is_helm, run: HelmRun::Upgrade, is_install, members, releases }
+    }
+
+    pub(super) fn run_as(self, run: HelmRun) -> Self {
+        Self { run, ..self }
+    }
+
+    fn planning(&self, tool: &dyn Deleter) -> &'static dyn Planning {
+        tool.planning().rollback().filter(|_| self.run == HelmRun::Rollback).unwrap_or(tool.planning())
     }
 
     /// What the plan assumes is run, in words.
@@ -53,7 +73,7 @@ impl<'a> Rollout<'a> {
             .view
             .rules()
             .deleter_of(manager)
-            .and_then(|tool| tool.planning().command())
+            .and_then(|tool| self.planning(tool).command())
         {
             _ if is_uninstalled(self.view, manager) => format!("helm install of {}, which is new", manager.id),
             Some(command) => format!("{command} of {}", manager.id),
@@ -111,9 +131,26 @@ impl<'a> Rollout<'a> {
         deleted
     }
 
+    /// What helm may do beside the changes.
+    pub(super) fn unknowns(&self, trials: &[Trial]) -> Vec<Unknown> {
+        let ambiguous = self.releases.iter().filter(|release| has_two_histories(self.view, release));
+        let mut unknowns: Vec<_> = ambiguous.map(|release| Unknown::about(release, TWO_HISTORIES)).collect();
+        if self.run == HelmRun::AtomicUpgrade {
+            let undoing = Self::of(self.view, self.managers.clone()).run_as(HelmRun::Rollback);
+            let is_adopted = |trial: &Trial| {
+                let is_new_member = !self.members.contains(&trial.object) && self.hook(trial).is_none();
+                is_new_member && !self.leaves_out(trial) && !matches!(trial.current, Current::Absent)
+            };
+            let at_risk = trials.iter().filter(|trial| is_adopted(trial) || undoing.may_recreate(trial));
+            let reason = "if the run fails, helm may delete it to undo the run, though it is there already";
+            unknowns.extend(at_risk.map(|trial| Unknown::about(&trial.object, reason)));
+        }
+        unknowns
+    }
+
     fn hook<'t>(&self, trial: &'t Trial) -> Option<Hook<'t>> {
         let by = |tool: &dyn Deleter, manager| {
-            let rules = tool.planning().hook(self.view, manager, &trial.manifest, trial.current.live())?;
+            let rules = self.planning(tool).hook(self.view, manager, &trial.manifest, trial.current.live())?;
             Some(Hook { trial, tool: tool.tool(), rules, is_member: self.members.contains(&trial.object) })
         };
         if self.managers.is_empty() {

@@ -8,7 +8,7 @@ mod ways;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::base::{GroupKind, Place, Ref, kinds};
 use crate::deletion::{Comeback, Context, Deleter, Pruning, Removal, Way};
@@ -16,7 +16,7 @@ use crate::extract::{Decoded, Keeping, Reader};
 use crate::graph::Lookup;
 use crate::record::{Facts, Health, HealthStatus, MemberList, MembershipState, Object, Tag, Tool};
 use crate::relations::{Claim, Members, Roster};
-use crate::view::{Releases, Sighting, View};
+use crate::view::{Edit, Releases, Sighting, View};
 pub(crate) use planning::{BEFORE_CREATION, HOOK, HOOK_POLICY, ON_SUCCESS};
 pub(crate) use uninstall::{Uninstall, marked_for};
 
@@ -25,6 +25,8 @@ const NAMESPACE_MARK: &str = "meta.helm.sh/release-namespace";
 const MANAGED_BY_LABEL: &str = "app.kubernetes.io/managed-by";
 const POLICY_MARK: &str = "helm.sh/resource-policy";
 pub(super) const KEEP: &str = "helm.sh/resource-policy: keep";
+pub(crate) const TWO_HISTORIES: &str =
+    "it has one history in Secrets and another in ConfigMaps, and kin cannot tell which of them helm goes by";
 
 /// In the order that they are tried: Secrets are Helm's default.
 static DRIVERS: [&GroupKind; 2] = [&kinds::SECRET, &kinds::CONFIG_MAP];
@@ -137,6 +139,9 @@ impl Deleter for Helm {
             removal.add_note("kin assumes helm uninstall");
             Uninstall { policy: context.cascade, ..Uninstall::of(&release.id) }.describe(view, removal);
         }
+        if has_two_histories(view, &release.id) {
+            removal.unknown(TWO_HISTORIES);
+        }
         // A command reads the record at once. Only a controller can come too late for it.
         removal.prerequisites.clear();
     }
@@ -241,6 +246,20 @@ fn records(view: &View<'_>, release: &Ref) -> Vec<Arc<Object>> {
         }
     }
     Vec::new()
+}
+
+/// kin goes by the one in Secrets, and helm by `HELM_DRIVER`.
+pub(crate) fn has_two_histories(view: &View<'_>, release: &Ref) -> bool {
+    let stored = view.tagged(&Tag::RecordOf(release.clone()));
+    DRIVERS.iter().all(|driver| stored.iter().any(|record| record.id.is(driver)))
+}
+
+/// A rollback compares with the newest revision whatever became of it, just as an upgrade does with a deployed one.
+pub(crate) fn as_if_deployed(view: &View<'_>, release: &Ref) -> Option<Edit> {
+    let newest = records(view, release).into_iter().next().filter(|newest| status(newest) != "deployed")?;
+    let mut record = Object { facts: view.facts(&newest), ..Object::clone(&newest) };
+    record.patch(&json!({"metadata": {"labels": {"status": "deployed"}}}));
+    Some(Edit::Put(record))
 }
 
 /// The newest record, and after a failed upgrade the last deployed one too, since objects of both can be live.

@@ -1,4 +1,4 @@
-//! The hooks of a Helm upgrade or install.
+//! The hooks of a Helm upgrade, install or rollback.
 
 use serde_json::Value;
 
@@ -20,19 +20,39 @@ impl Planning for Upgrade {
         Some("helm upgrade")
     }
 
-    fn hook(&self, view: &View<'_>, manager: Option<&Object>, manifest: &Value, _: &Value) -> Option<HookRules> {
-        let events = items(manifest, HOOK)?;
-        let policies = items(manifest, HOOK_POLICY).unwrap_or_else(|| vec![BEFORE_CREATION]);
-        let has = |list: &[&str], word: &str| list.iter().any(|own| own.eq_ignore_ascii_case(word));
-        // No policy makes Helm delete a CRD.
-        let is_deletable = manifest["kind"] != kinds::DEFINITION.kind.as_str();
-        let is_install = manager.is_some_and(|manager| is_uninstalled(view, manager));
-        Some(HookRules {
-            runs_before_pruning: has(&events, if is_install { "pre-install" } else { "pre-upgrade" }),
-            runs_after_pruning: has(&events, if is_install { "post-install" } else { "post-upgrade" }),
-            is_deleted_first: is_deletable && has(&policies, BEFORE_CREATION),
-            is_deleted_on_success: is_deletable && has(&policies, ON_SUCCESS),
-            escapes_pruning: manifest["metadata"]["annotations"][POLICY_MARK] == "keep",
-        })
+    fn rollback(&self) -> Option<&'static dyn Planning> {
+        Some(&Rollback)
     }
+
+    fn hook(&self, view: &View<'_>, manager: Option<&Object>, manifest: &Value, _: &Value) -> Option<HookRules> {
+        let is_install = manager.is_some_and(|manager| is_uninstalled(view, manager));
+        hook_of(if is_install { "install" } else { "upgrade" }, manifest)
+    }
+}
+
+struct Rollback;
+
+impl Planning for Rollback {
+    fn command(&self) -> Option<&'static str> {
+        Some("helm rollback")
+    }
+
+    fn hook(&self, _: &View<'_>, _: Option<&Object>, manifest: &Value, _: &Value) -> Option<HookRules> {
+        hook_of("rollback", manifest)
+    }
+}
+
+fn hook_of(operation: &str, manifest: &Value) -> Option<HookRules> {
+    let events = items(manifest, HOOK)?;
+    let policies = items(manifest, HOOK_POLICY).unwrap_or_else(|| vec![BEFORE_CREATION]);
+    let has = |list: &[&str], word: &str| list.iter().any(|own| own.eq_ignore_ascii_case(word));
+    // No policy makes Helm delete a CRD.
+    let is_deletable = manifest["kind"] != kinds::DEFINITION.kind.as_str();
+    Some(HookRules {
+        runs_before_pruning: has(&events, &format!("pre-{operation}")),
+        runs_after_pruning: has(&events, &format!("post-{operation}")),
+        is_deleted_first: is_deletable && has(&policies, BEFORE_CREATION),
+        is_deleted_on_success: is_deletable && has(&policies, ON_SUCCESS),
+        escapes_pruning: manifest["metadata"]["annotations"][POLICY_MARK] == "keep",
+    })
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use kin_ask::line::{Act, Aim, Deletion, parse};
 use kin_ask::questions::{Delete, Plan, Prediction};
 use kin_ask::{Asker, Question};
-use kin_core::{Answer, Concerns, Gates, Origin, Subject, Verdict};
+use kin_core::{Answer, Concerns, Gates, Subject, Verdict};
 use kin_source::Handed;
 
 use super::GuardArgs;
@@ -17,12 +17,8 @@ use crate::output::impact::{Heading, Pen};
 use crate::output::style::{BAD, FAINT, GOOD, paint, plain};
 use crate::output::{self, Names, footer};
 
-const NOTHING_GOES: &str = "Nothing is deleted.";
-
 pub(super) enum Forecast {
     Made(Box<Made>),
-    /// A first install, which has nothing to prune.
-    NothingGoes,
     /// Completes "kin cannot tell, because".
     Unknown(String),
 }
@@ -49,14 +45,14 @@ impl Forecast {
     pub(super) fn is_safe(&self) -> bool {
         match self {
             Self::Made(made) => made.concerns.is_empty(),
-            Self::NothingGoes => true,
             Self::Unknown(_) => false,
         }
     }
 
     /// That of the subject which takes data with it, if one does.
     pub(super) fn name_to_type(&self) -> Option<&str> {
-        Some(&self.made()?.concerns.cause_of_loss.as_ref()?.name)
+        let Self::Made(made) = self else { return None };
+        Some(&made.concerns.cause_of_loss.as_ref()?.name)
     }
 
     /// Whoever agreed to the earlier one has agreed to this.
@@ -66,15 +62,6 @@ impl Forecast {
             (Self::Unknown(_), Self::Unknown(_)) => true,
             _ => self.is_safe(),
         }
-    }
-
-    /// The command now goes to another cluster than the one that was agreed to, where even what is safe is not meant.
-    pub(super) fn has_moved_from(&self, earlier: &Self) -> bool {
-        self.made().zip(earlier.made()).is_some_and(|(now, then)| !now.is_aimed_as(then))
-    }
-
-    fn made(&self) -> Option<&Made> {
-        if let Self::Made(made) = self { Some(made) } else { None }
     }
 
     /// Everything goes to standard error, for the output is the command's.
@@ -90,7 +77,6 @@ impl Forecast {
                 }
                 writeln!(out, "\n{}", paint(FAINT, &footer::source(answer)))
             }
-            Self::NothingGoes => Ok(()),
             Self::Unknown(why) => {
                 writeln!(
                     out,
@@ -104,9 +90,10 @@ impl Forecast {
 
     /// One line, and any warnings.
     pub(super) fn reassure(&self) -> io::Result<()> {
-        let line = self.made().map_or(NOTHING_GOES.into(), Made::in_a_line);
+        let Self::Made(made) = self else { return Ok(()) };
+        let line = made.in_a_line();
         output::to_stdout(anstream::stderr(), |out| writeln!(out, "{}: {line}", paint(GOOD.bold(), "kin")))?;
-        self.made().inspect(|made| output::warn(&made.answer.warnings));
+        output::warn(&made.answer.warnings);
         Ok(())
     }
 }
@@ -121,19 +108,11 @@ impl Made {
         // With --except or --allow-unknown, kin has only the user's word for it.
         let is_proved = Gates::default().concerns(impact, &self.answer.warnings).is_empty();
         match (impact.effects.is_empty(), is_proved) {
-            (true, true) => NOTHING_GOES.into(),
+            (true, true) => "Nothing is deleted.".into(),
             (true, false) => "Nothing is seen to be deleted, and you have allowed the risks.".into(),
             (false, true) => format!("{} Nothing is lost, and nothing breaks.", self.heading().headline),
             (false, false) => format!("{} You have allowed its risks.", self.heading().headline),
         }
-    }
-
-    fn is_aimed_as(&self, other: &Self) -> bool {
-        let aim = |made: &Self| {
-            let Origin { context, server, .. } = made.answer.source.clone();
-            (context, server, made.asker.subject_scope.clone())
-        };
-        aim(self) == aim(other)
     }
 }
 
@@ -142,14 +121,11 @@ async fn predict(command: &Guarded, deletion: &Deletion, args: &GuardArgs) -> Re
     let release = match &deletion.act {
         Act::Delete => return ask(parse::<Delete>(&deletion.arguments)?, aim, handed, args, |answer| answer).await,
         Act::Apply => return ask(parse::<Plan>(&deletion.arguments)?, aim, handed, args, impact_of).await,
-        Act::Upgrade => match Release::after_upgrade(command)? {
-            release if release.is_first() => return Ok(Forecast::NothingGoes),
-            release => release,
-        },
+        Act::Upgrade => Release::after_upgrade(command)?,
         Act::Rollback { release, revision, globals } => Release::after_rollback(command, release, *revision, globals)?,
     };
     handed.stdin = Some(release.manifests().into());
-    ask(parse::<Plan>(&release.arguments())?, aim, handed, args, impact_of).await
+    ask(parse::<Plan>(&[release.arguments(), deletion.arguments.clone()].concat())?, aim, handed, args, impact_of).await
 }
 
 async fn ask<Q: Question>(

@@ -68,10 +68,6 @@ impl Release {
         lines.find_map(|line| serde_json::from_slice(line).ok()).context("it printed no release")
     }
 
-    pub(super) fn is_first(&self) -> bool {
-        self.version == 1
-    }
-
     /// For `plan`, which is given the manifests as its standard input.
     pub(super) fn arguments(&self) -> Vec<String> {
         vec!["--filename=-".into(), format!("--prune=releases.helm.sh/{}/{}", self.namespace, self.name)]

@@ -67,6 +67,9 @@ pub(crate) async fn run(args: GuardArgs) -> Result<Outcome> {
         Reading::Unknown(why) => Err(why),
     };
     let predict = async || Forecast::of(&command, reading.as_deref(), &args).await;
+    // Of a line that cannot be read, kin can only watch the current context.
+    let connection = reading.as_ref().map(|deletion| deletion.aim.connection()).unwrap_or_default();
+    let target = connection.target();
     let mut forecast = predict().await;
     while !forecast.is_safe() {
         forecast.show()?;
@@ -83,7 +86,7 @@ pub(crate) async fn run(args: GuardArgs) -> Result<Outcome> {
         }
         // A person can take minutes, in which the cluster may change, or the current context.
         let agreed = std::mem::replace(&mut forecast, predict().await);
-        if forecast.has_moved_from(&agreed) {
+        if connection.target() != target {
             complain("kin", "not run, for the context or its namespace changed while you were asked");
             return Ok(Outcome::GateTripped);
         } else if forecast.is_covered_by(&agreed) {

@@ -80,9 +80,9 @@ fn a_deleting_line_becomes_a_question() {
             "delete --cascade=orphan releases.helm.sh/a releases.helm.sh/b in shop",
         ),
         ("helm delete a --cascade Orphan --dry-run=false", "delete releases.helm.sh/a"),
-        ("helm upgrade a ./chart --description --dry-run --atomic", "upgrade"),
-        ("helm rollback a 0", "rollback a None"),
-        ("helm rollback a 3 --kube-context prod", "rollback a Some(3) at prod"),
+        ("helm upgrade a ./chart --description --dry-run --atomic", "upgrade --rollback-on-failure"),
+        ("helm rollback a 0", "rollback a None --rollback"),
+        ("helm rollback a 3 --kube-context prod", "rollback a Some(3) --rollback at prod"),
     ] {
         assert_eq!(reading(line), expected, "{line}");
     }

@@ -42,6 +42,7 @@ const KUBECTL: &[(&str, usize)] = &[
     ("@kubectl delete -f 'files/[^o]*.yaml'", 1),
     ("@kubectl delete -f files/one.json,files/below/three.yml", 2),
     ("@kubectl delete -Rf files -l written=yes", 1),
+    ("@kubectl delete -f files/.two.yaml -f plain-two.json -l written=yes", 1),
     ("@kubectl delete -f $URL", 2),
     ("@kubectl delete -k overlay", 1),
     ("@kubectl delete -f - < files/one.json", 1),
@@ -103,6 +104,7 @@ fn a_line_is_read_as_the_real_tool_reads_it() {
         ("@helm upgrade -i fresh chart -n live --set second=false", None),
         ("@helm upgrade fresh chart -n live --set second=true", None),
         ("@helm rollback fresh -n live", Some("fresh-second")),
+        ("@helm upgrade -i new chart -n new --create-namespace --rollback-on-failure", None),
         ("@kubectl apply -n live -f applied --force", None),
         ("@kubectl apply -n live -f applied/kept.json --prune -l set=x", Some("pruned")),
         (
@@ -112,6 +114,25 @@ fn a_line_is_read_as_the_real_tool_reads_it() {
     ] {
         bench.compare_with_what_goes(line, gone);
     }
+    a_rollback_prunes_what_a_failed_upgrade_made(&bench);
+    the_hooks_of_an_install_and_of_a_rollback_count(&bench);
+}
+
+fn a_rollback_prunes_what_a_failed_upgrade_made(bench: &Bench<'_>) {
+    bench.succeed("helm install failing chart -n live --set second=false");
+    bench.succeed("! helm upgrade failing chart -n live --set second=true,refused=true");
+    bench.compare_with_what_goes("@helm rollback failing -n live", Some("failing-second"));
+}
+
+fn the_hooks_of_an_install_and_of_a_rollback_count(bench: &Bench<'_>) {
+    let stops = |line: &str| {
+        let ran = bench.run(&format!("kin guard -- helm {line} -n live"));
+        assert_eq!((ran.status, named_in(&ran.stderr)), (3, ["live/one".to_owned()].into()), "{}", ran.stderr);
+    };
+    stops("upgrade -i hooked chart --set hook=pre-install");
+    bench.succeed("helm install hooked chart -n live --set hook=pre-rollback");
+    bench.succeed("kin guard -- helm upgrade hooked chart -n live --set hook=pre-rollback");
+    stops("rollback hooked");
 }
 
 struct Bench<'a> {
@@ -138,6 +159,7 @@ impl Bench<'_> {
         write(folder, "rules.yaml", format!("- finalizer: {FINALIZER}\n  outside: data\n"));
         write(folder, "files/one.json", manifest("one"));
         write(folder, "files/.two.yaml", manifest("two").with_label("written", "yes"));
+        write(folder, "plain-two.json", manifest("two"));
         write(folder, "files/four.txt", manifest("four"));
         write(folder, "files/below/three.yml", manifest("three"));
         write(folder, "overlay/four.yaml", manifest("ur"));
@@ -165,11 +187,11 @@ impl Bench<'_> {
         write(folder, "chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}");
         write(folder, "chart/values.yaml", "second: true");
         write(folder, "chart/templates/first.yaml", template("first"));
-        write(
-            folder,
-            "chart/templates/second.yaml",
-            format!("{{{{ if .Values.second }}}}\n{}\n{{{{ end }}}}", template("second")),
-        );
+        let only_if = |value: &str, manifest: Value| format!("{{{{ if .Values.{value} }}}}\n{manifest}\n{{{{ end }}}}");
+        let hook = manifest("one").with_annotation("helm.sh/hook", "{{ .Values.hook }}");
+        write(folder, "chart/templates/hook.yaml", only_if("hook", hook));
+        write(folder, "chart/templates/third.yaml", only_if("refused", manifest("No_Name")));
+        write(folder, "chart/templates/second.yaml", only_if("second", template("second")));
     }
 
     fn run(&self, line: &str) -> Run {

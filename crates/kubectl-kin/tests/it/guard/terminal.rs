@@ -151,12 +151,16 @@ fn what_changes_during_the_question_is_asked_again(cluster: &Cluster) {
 
 fn another_context_during_the_question_stops_it(cluster: &Cluster) {
     let (map, kubeconfig) = (held(cluster, "moved"), std::fs::read_to_string(cluster.kubeconfig(User::Admin)).unwrap());
-    write(cluster.folder(), "moving", &kubeconfig);
-    let mut terminal = Terminal::run(cluster, "KUBECONFIG=moving kin guard -- kubectl delete cm moved -n shop");
-    terminal.expect("[y/N]");
-    write(cluster.folder(), "moving", kubeconfig.replace("testbed", "production"));
-    terminal.answer("", "y\n");
-    terminal.expect("[status 3]");
+    // kin cannot read the second line.
+    for words in ["cm moved", "cm moved --no-such-flag"] {
+        write(cluster.folder(), "moving", &kubeconfig);
+        let line = format!("KUBECONFIG=moving kin guard -- kubectl delete {words} -n shop");
+        let mut terminal = Terminal::run(cluster, &line);
+        terminal.expect("[y/N]");
+        write(cluster.folder(), "moving", kubeconfig.replace("testbed", "production"));
+        terminal.answer("", "y\n");
+        assert!(terminal.expect("[status 3]").contains("changed while you were asked"), "{words}");
+    }
     assert!(is_untouched(cluster, &map));
 }
 

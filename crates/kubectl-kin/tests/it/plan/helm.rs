@@ -9,6 +9,7 @@ use super::{change, outcome};
 use crate::impact::objects::{claim, volume, widget};
 use crate::impact::{effect, fates};
 use crate::managers::fixtures::record;
+use crate::support::label;
 
 const DATA: &str = "PersistentVolumeClaim/data";
 
@@ -105,4 +106,36 @@ fn what_only_a_failed_revision_made_is_not_pruned() {
 fn a_definition_may_have_moved_to_crds_if_the_comments_are_gone() {
     let definition = crd("example.io", "Widget", Scope::Namespaced);
     assert_eq!(upgrade(&[&definition], &[], &[&definition], "--fail-on data-loss").status, 3);
+}
+
+#[test]
+fn a_rollback_compares_with_the_newest_revision_even_if_that_failed() {
+    let [both, old, new] = ["both", "old", "new"].map(|name| config_map("n", name));
+    let mut dump = cluster(&[&both, &old], &[&marked(&new, "r")]);
+    dump.push(record("r", 2, "failed", &[&both, &new]));
+    let goes = |flags: &str| {
+        let plan = plan(&dump, &[&both], &format!("--prune release/r {flags}")).json();
+        let effects = plan["impact"]["effects"].as_array().unwrap().iter();
+        effects.filter(|effect| effect["fate"] == "deleted").map(|effect| label(&effect["object"])).collect::<Vec<_>>()
+    };
+    assert_eq!([goes(""), goes("--rollback")], [["ConfigMap/old"], ["ConfigMap/new"]]);
+}
+
+#[test]
+fn to_undo_a_failed_run_helm_may_delete_what_it_has_adopted() {
+    let [member, adopted, new] = ["member", "adopted", "new"].map(|name| config_map("n", name));
+    let unknown = |flags| {
+        let plan = upgrade(&[&member], &[&marked(&adopted, "r")], &[&member, &adopted, &new], flags).json();
+        plan["impact"]["unknowns"].as_array().unwrap().iter().map(|one| label(&one["object"])).collect::<Vec<_>>()
+    };
+    assert!(unknown("").is_empty());
+    assert_eq!(unknown("--rollback-on-failure"), ["ConfigMap/adopted"]);
+}
+
+#[test]
+fn a_release_with_a_history_in_each_driver_passes_no_gate() {
+    let member = config_map("n", "member");
+    let other = record("r", 1, "deployed", &[]).with(json!({"kind": "ConfigMap", "metadata": {"uid": "other"}}));
+    let run = upgrade(&[&member], &[&other], &[&member], "--fail-on data-loss");
+    assert!(run.status != 0 && run.stdout.contains("another in ConfigMaps"), "{}", run.stdout);
 }
