@@ -145,7 +145,7 @@ impl Extractor {
             health: health::assess(&object.id.kind, document.metadata.generation, body, &conditions),
             conditions: shared(conditions),
             values: self.rules.keeping().values(&decoded),
-            members: self.rules.readers().filter_map(|reader| reader.members(&decoded)).last().map(Arc::new),
+            members: self.rules.readers().filter_map(|reader| reader.members(&decoded).map(Arc::new)).last(),
             uses: shared(self.rules.links().uses_of_record(object, body)),
             writing: writing.map(Arc::new),
         };

@@ -26,8 +26,8 @@ pub(crate) struct BodyBatch {
 
 /// Groups the wanted bodies into the fewest requests that do not fetch much else.
 pub(crate) fn batches(graph: &Graph, ids: Vec<Ref>) -> Vec<BodyBatch> {
-    // Single reads fetch nothing else, and as long as they all go out at once they cost no more time.
-    let fit_in_one_round = ids.len() <= MAX_CONCURRENT_REQUESTS;
+    // Single reads that all go out at once take no longer than one, so then a list must fetch nothing else.
+    let one_in = if ids.len() <= MAX_CONCURRENT_REQUESTS { 1 } else { LIST_WHEN_ONE_IN };
     let mut by_kind: BTreeMap<_, BTreeMap<Str, Vec<Ref>>> = BTreeMap::new();
     for id in ids {
         by_kind.entry(id.kind.clone()).or_default().entry(id.namespace.clone()).or_default().push(id);
@@ -36,10 +36,9 @@ pub(crate) fn batches(graph: &Graph, ids: Vec<Ref>) -> Vec<BodyBatch> {
     for (kind, by_namespace) in by_kind {
         let info = graph.catalog.get(&kind).cloned().unwrap_or_default();
         let batch = |ids: Vec<Ref>, namespace: Str| {
-            let pays = !fit_in_one_round
-                && ids.len() > 1
+            let pays = ids.len() > 1
                 && graph.coverage.reading(&kind, &namespace) == Some(Reading::Listed)
-                && graph.objects(&kind, &namespace).nth(ids.len() * LIST_WHEN_ONE_IN).is_none();
+                && graph.objects(&kind, &namespace).nth(ids.len() * one_in).is_none();
             BodyBatch { info: info.clone(), ids, list: pays.then_some(namespace) }
         };
         let everywhere = batch(by_namespace.values().flatten().cloned().collect(), Str::default());
