@@ -72,16 +72,17 @@ struct Watch {
 
 impl Watch {
     fn take(&mut self, line: &str) {
-        let event = self.extractor.seed().deserialize(&mut serde_json::Deserializer::from_str(line)).unwrap();
-        let document = *event.event_object.unwrap();
-        let object = if self.with_facts {
+        let event =
+            self.extractor.seed().deserialize(&mut serde_json::Deserializer::from_slice(line.as_bytes())).unwrap();
+        let (document, is_deleted) = (*event.event_object.unwrap(), event.body["type"] == "DELETED");
+        let object = if self.with_facts && !is_deleted {
             self.extractor.object(document)
         } else {
             let mut object = document.metadata().clone();
             object.id.kind = document.group_kind();
             object
         };
-        let update = if event.body["type"] == "DELETED" { Update::Delete(object.id) } else { Update::Put(object) };
+        let update = if is_deleted { Update::Delete(object.id) } else { Update::Put(object) };
         let mut changes = Vec::new();
         self.graph.apply_noting(update, None, &mut changes);
         std::hint::black_box(changes);

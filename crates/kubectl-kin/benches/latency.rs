@@ -1,6 +1,6 @@
 //! The time from request to whole response over loopback, on a synthetic cluster of 1,000,000 objects.
 //!
-//! `cargo bench -p kin-server --bench latency`. `KIN_BENCH_OBJECTS` sets another size.
+//! `cargo bench -p kubectl-kin --bench latency`. `KIN_BENCH_OBJECTS` sets another size.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -11,6 +11,8 @@ use kin_core::{Extractor, Rules};
 use kin_server::{Config, Server};
 use kin_source::{Files, Source};
 use kin_testbed::Synthetic;
+// For the allocator that kin runs with.
+use kubectl_kin as _;
 use serde_json::Value;
 
 const REQUESTS: usize = 3000;
