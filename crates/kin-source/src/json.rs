@@ -132,11 +132,17 @@ impl JsonStream {
         let Some((prepare, key_end)) = self.sharing.zip(memchr::memchr_iter(b'"', bytes).nth(1)) else { return 0 };
         let runs = parallel::runs(bytes, &bytes[..=key_end], 0);
         let decode = |run: &[u8]| {
-            let (mut cursor, mut items) = (Cursor { bytes: run, at: 0 }, Vec::new());
-            while cursor.peek().is_ok() {
-                let mut item = cursor.expect(b',').and_then(|()| cursor.document(extractor)).ok()?;
-                prepare(extractor, &mut item);
-                items.push(item);
+            // To check the whole run once is quicker than to check each string in it.
+            let (mut rest, mut items) = (str::from_utf8(run).ok()?.trim_ascii_start(), Vec::new());
+            while !rest.is_empty() {
+                let text = rest.strip_prefix(',')?;
+                let item = extractor.decode(|seed| {
+                    let mut deserializer = serde_json::Deserializer::from_str(text);
+                    let item = seed.deserialize(&mut deserializer)?;
+                    rest = text[deserializer.into_iter::<IgnoredAny>().byte_offset()..].trim_ascii_start();
+                    Ok::<_, serde_json::Error>(item)
+                });
+                prepare(extractor, items.push_mut(item.ok()?));
             }
             Some(items)
         };
