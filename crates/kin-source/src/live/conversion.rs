@@ -13,7 +13,7 @@ use super::request::Failure;
 /// How long no request may have been answered before the lists that are left are looked into.
 const QUIET: Duration = Duration::from_secs(1);
 /// A webhook that works converts one object in milliseconds.
-const TO_CONVERT_ONE: Duration = Duration::from_secs(3);
+const TO_CONVERT_ONE: Duration = Duration::from_secs(5);
 
 /// The server words it as `conversion webhook for example.io/v1, Kind=Widget failed: …`.
 pub(super) fn failed_conversion(message: &str) -> Option<Failure> {
@@ -34,7 +34,7 @@ impl Cluster {
             }
             let one = self.page(info, namespace, Detail::Metadata, "?limit=1".into());
             if self.has_conversion_webhook(info).await && timeout(TO_CONVERT_ONE, one).await.is_err() {
-                return Failure::Conversion(info.kind.clone());
+                return Failure::SlowConversion(info.kind.clone());
             }
         }
         pending().await

@@ -40,6 +40,8 @@ pub(crate) enum Failure {
     CacheUnready(Duration),
     #[error("the conversion webhook of {0} is not working")]
     Conversion(GroupKind),
+    #[error("the conversion webhook of {0} does not answer in time; with --request-timeout kin waits longer")]
+    SlowConversion(GroupKind),
     #[error("the server answered {0}")]
     Status(StatusCode),
     #[error("no answer in time")]

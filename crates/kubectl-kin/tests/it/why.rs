@@ -152,7 +152,7 @@ fn a_real_namespace_never_finishes_behind_a_dead_conversion_webhook() {
     let hanging = converted_through(json!({"url": format!("https://{}/convert", silent.local_addr().unwrap())}));
     api.merge_patch(&definition, json!({"spec": hanging["spec"]}));
     let said = warnings(&kin_at(cluster.kubeconfig(User::Admin), "tree -n stuck -o json").json(), "list_failed");
-    assert_eq!(said, "a list failed: the conversion webhook of Widget.example.io is not working");
+    assert!(said.contains("the conversion webhook of Widget.example.io does not answer in time"), "{said}");
     api.merge_patch(&definition, json!({"spec": converted["spec"]}));
     drop(silent);
 
