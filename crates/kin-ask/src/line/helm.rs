@@ -67,7 +67,7 @@ pub(super) fn read(words: &[String], variables: Variables<'_>) -> Outcome {
     };
     let values = parts.flags.iter().filter_map(|(_, value)| value.as_ref()).chain(&parts.operands);
     let inputs = values.flat_map(|value| value.split([',', '='])).map(String::from).collect();
-    Ok(Some(Deletion { act, arguments, aim: aim(&parts, variables)?, inputs }))
+    Ok(Some(Deletion { act, arguments, aim: aim(&parts, variables)?, inputs, skips_hooks: parts.is_on("no-hooks") }))
 }
 
 fn uninstall(parts: &Parts) -> Vec<String> {

@@ -139,5 +139,5 @@ fn cascade_of(parts: &Parts) -> Option<String> {
 fn deletion(parts: &Parts, act: Act, arguments: Vec<String>) -> Outcome {
     let files = FILE_FLAGS.iter().flat_map(|flag| parts.values(flag));
     let inputs = files.flat_map(|names| names.split(',')).map(String::from).collect();
-    Ok(Some(Deletion { act, arguments, aim: Aim::of(parts)?, inputs }))
+    Ok(Some(Deletion { act, arguments, aim: Aim::of(parts)?, inputs, skips_hooks: false }))
 }

@@ -42,6 +42,8 @@ pub struct Deletion {
     pub aim: Aim,
     /// All that may name a file for the command to read.
     pub inputs: Vec<String>,
+    /// It is helm's, with `--no-hooks`.
+    pub skips_hooks: bool,
 }
 
 pub enum Act {

@@ -38,6 +38,9 @@ pub(crate) struct Entry {
     /// Argo CD did not find it live and in sync, so the entry does not show that Argo CD can see it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unsynced: bool,
+    /// It is a hook that Helm runs when it rolls back to this revision.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) on_rollback: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,7 +60,13 @@ pub(crate) enum EntryRole {
 impl Entry {
     /// `None` without a kind and a name.
     pub(crate) fn new(id: Ref, role: Option<EntryRole>) -> Option<Self> {
-        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self { id, role, confirm: false, unsynced: false })
+        (!id.kind.kind.is_empty() && !id.name.is_empty()).then_some(Self {
+            id,
+            role,
+            confirm: false,
+            unsynced: false,
+            on_rollback: false,
+        })
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Handed {
     pub kubectl: Option<PathBuf>,
     /// Standard input, which has been read already.
     pub stdin: Option<Arc<[u8]>>,
+    /// It is what helm has rendered, so to find no object in it is no mistake.
+    pub may_be_empty: bool,
 }
 
 pub fn is_stdin(path: &Path) -> bool {
@@ -27,7 +29,7 @@ pub fn is_stdin(path: &Path) -> bool {
 impl Files {
     /// Each name is a file, a folder, `-`, a pattern or a URL, or several of these with commas between.
     pub fn of_manifests(names: &[PathBuf], is_recursive: bool, handed: &Handed) -> Result<Self, FileError> {
-        let mut files = Self::default();
+        let mut files = Self { may_be_empty: handed.may_be_empty, ..Self::default() };
         for name in names.iter().flat_map(|name| split_at_commas(name)) {
             if let Some(stdin) = handed.stdin.as_ref().filter(|_| is_stdin(&name)) {
                 files.add_text(name, stdin)?;

@@ -3,7 +3,7 @@
 use super::change::{Action, PlannedChange, ReplaceOrder};
 use super::deletions::Cause;
 use super::trial::{Current, Ruling, Trial};
-use crate::base::kinds;
+use crate::base::{Ref, kinds};
 use crate::deletion::HookRules;
 use crate::record::Tool;
 
@@ -67,9 +67,12 @@ impl Hook<'_> {
         Some(cause)
     }
 
-    /// To run it again is what it is for.
     fn is_task(&self) -> bool {
-        let kind = &self.trial.object.kind;
-        *kind == kinds::POD || (kind.group == "batch" && kind.kind == "Job")
+        is_task(&self.trial.object)
     }
+}
+
+/// To run it again is what it is for.
+pub(super) fn is_task(hook: &Ref) -> bool {
+    hook.is(&kinds::POD) || (hook.kind.group == "batch" && hook.kind.kind == "Job")
 }

@@ -24,17 +24,18 @@ mod revision;
 mod rollout;
 mod routing;
 mod trial;
+mod undoing;
 mod unvalidated;
 mod zeroes;
 
 use std::cmp::Reverse;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::impact::{Impact, ImpactOptions};
-use crate::base::{Ref, WarningCode};
+use crate::base::{Ref, WarningCode, kinds};
 use crate::extract::Extractor;
 use crate::record::{By, Unknown};
 use crate::relations::Subject;
@@ -100,7 +101,7 @@ pub fn plan_manifests(
     let pruning: Vec<_> = named.iter().map(|manager| install::settled(view, manager, trials, &extractor)).collect();
     let rollout = Rollout::of(view, pruning.iter().filter_map(|subject| subject.record.as_deref()).collect());
     let rollout = rollout.run_as(run);
-    let beside = rollout.unknowns(trials);
+    let mut beside = rollout.unknowns(trials);
     let trials: Vec<_> = trials.iter().filter(|trial| !rollout.leaves_out(trial)).collect();
     let mut changes = manifests::changes(view, &trials);
     let hooks = rollout.revise(&trials, &mut changes);
@@ -127,6 +128,9 @@ pub fn plan_manifests(
     }
     let doubts = changes.iter().filter_map(PlannedChange::doubt);
     let unlisted = (!all_listed).then(|| Unknown::overall("kin cannot tell every member that would be pruned"));
+    // The effects say all there is to say of an object that the run itself deletes.
+    let is_taken = |id: &Ref| !id.is(&kinds::RELEASE) && impact.effect_on(id).is_some_and(|one| one.fate.may_go());
+    beside.retain(|unknown| !unknown.object.as_ref().is_some_and(is_taken));
     impact.add_unknowns(doubts.chain(unlisted).chain(beside).chain(unasked.iter().cloned()));
     let unresolved = pruning.iter().filter(|manager| manager.record.is_none()).cloned().collect();
     Plan {
@@ -146,6 +150,16 @@ struct Toll {
 }
 
 impl Plan {
+    /// Without what an object that is only being created lacks: a hook or a controller often makes that later.
+    pub fn impact_on_what_exists(mut self) -> Impact {
+        let new = self.changes.iter().filter(|change| change.action == Action::Create);
+        let new: HashSet<&Ref> = new.map(|change| &change.object).collect();
+        let mut breaks = std::mem::take(&mut self.impact.breaks);
+        breaks.retain(|broken| !new.contains(&broken.object) || self.impact.effect_on(&broken.needs).is_some());
+        self.impact.breaks = breaks;
+        self.impact
+    }
+
     fn ranked(mut changes: Vec<PlannedChange>, all_listed: bool, impact: Impact) -> Self {
         let tolls = tolls(&impact);
         for change in changes.iter_mut().filter(|change| change.action.destroys() || change.deleted_by_force) {

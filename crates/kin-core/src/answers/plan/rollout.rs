@@ -7,6 +7,7 @@ use super::change::{Action, Conflict, PlannedChange};
 use super::deletions::Cause;
 use super::hook::Hook;
 use super::trial::{ChartPart, Current, Trial};
+use super::undoing;
 use crate::base::{Ref, kinds};
 use crate::deletion::{Deleter, Planning, applier_for};
 use crate::record::{EntryRole, MembershipState, Object, Unknown};
@@ -32,11 +33,11 @@ pub(super) struct Rollout<'a> {
     is_helm: bool,
     run: HelmRun,
     /// The managers are releases that do not exist yet.
-    is_install: bool,
+    pub(super) is_install: bool,
     /// Without the hooks.
     members: HashSet<Ref>,
     /// Those that the `helm` command upgrades, if all the managers are. A controller has its own rules for adoption.
-    releases: Vec<&'a Ref>,
+    pub(super) releases: Vec<&'a Ref>,
 }
 
 impl<'a> Rollout<'a> {
@@ -134,18 +135,12 @@ impl<'a> Rollout<'a> {
     /// What helm may do beside the changes.
     pub(super) fn unknowns(&self, trials: &[Trial]) -> Vec<Unknown> {
         let ambiguous = self.releases.iter().filter(|release| has_two_histories(self.view, release));
-        let mut unknowns: Vec<_> = ambiguous.map(|release| Unknown::about(release, TWO_HISTORIES)).collect();
-        if self.run == HelmRun::AtomicUpgrade {
-            let undoing = Self::of(self.view, self.managers.clone()).run_as(HelmRun::Rollback);
-            let is_adopted = |trial: &Trial| {
-                let is_new_member = !self.members.contains(&trial.object) && self.hook(trial).is_none();
-                is_new_member && !self.leaves_out(trial) && !matches!(trial.current, Current::Absent)
-            };
-            let at_risk = trials.iter().filter(|trial| is_adopted(trial) || undoing.may_recreate(trial));
-            let reason = "if the run fails, helm may delete it to undo the run, though it is there already";
-            unknowns.extend(at_risk.map(|trial| Unknown::about(&trial.object, reason)));
-        }
-        unknowns
+        let undone = (self.run == HelmRun::AtomicUpgrade).then(|| undoing::unknowns(self.view, self, trials));
+        ambiguous.map(|release| Unknown::about(release, TWO_HISTORIES)).chain(undone.into_iter().flatten()).collect()
+    }
+
+    pub(super) fn is_new_member(&self, trial: &Trial) -> bool {
+        !self.members.contains(&trial.object) && self.hook(trial).is_none() && !self.leaves_out(trial)
     }
 
     fn hook<'t>(&self, trial: &'t Trial) -> Option<Hook<'t>> {

@@ -8,7 +8,7 @@ mod ways;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::base::{GroupKind, Place, Ref, kinds};
 use crate::deletion::{Comeback, Context, Deleter, Pruning, Removal, Way};
@@ -16,8 +16,10 @@ use crate::extract::{Decoded, Keeping, Reader};
 use crate::graph::Lookup;
 use crate::record::{Facts, Health, HealthStatus, MemberList, MembershipState, Object, Tag, Tool};
 use crate::relations::{Claim, Members, Roster};
-use crate::view::{Edit, Releases, Sighting, View};
-pub(crate) use planning::{BEFORE_CREATION, HOOK, HOOK_POLICY, ON_SUCCESS};
+use crate::view::{Releases, Sighting, View};
+pub(crate) use planning::{
+    BEFORE_CREATION, HOOK, HOOK_POLICY, ON_SUCCESS, as_if_deployed, asks_to_be_kept, is_delete_hook, rollback_hooks,
+};
 pub(crate) use uninstall::{Uninstall, marked_for};
 
 const NAME_MARK: &str = "meta.helm.sh/release-name";
@@ -252,14 +254,6 @@ fn records(view: &View<'_>, release: &Ref) -> Vec<Arc<Object>> {
 pub(crate) fn has_two_histories(view: &View<'_>, release: &Ref) -> bool {
     let stored = view.tagged(&Tag::RecordOf(release.clone()));
     DRIVERS.iter().all(|driver| stored.iter().any(|record| record.id.is(driver)))
-}
-
-/// A rollback compares with the newest revision whatever became of it, just as an upgrade does with a deployed one.
-pub(crate) fn as_if_deployed(view: &View<'_>, release: &Ref) -> Option<Edit> {
-    let newest = records(view, release).into_iter().next().filter(|newest| status(newest) != "deployed")?;
-    let mut record = Object { facts: view.facts(&newest), ..Object::clone(&newest) };
-    record.patch(&json!({"metadata": {"labels": {"status": "deployed"}}}));
-    Some(Edit::Put(record))
 }
 
 /// The newest record, and after a failed upgrade the last deployed one too, since objects of both can be live.

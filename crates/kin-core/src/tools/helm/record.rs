@@ -79,21 +79,19 @@ pub(super) fn member_list(record: &Object, body: &Value) -> Option<MemberList> {
     let release = decode(record, body).filter(|release| !release.name.is_empty())?;
     let namespace = release.namespace.as_deref().filter(|own| !own.is_empty()).unwrap_or(&record.id.namespace);
     let mut list = MemberList::of(entries(release.manifest.as_deref().unwrap_or(""), namespace).into_iter());
-    let mut add_extras = |manifest: &str, role| {
+    let mut add_extras = |manifest: &str, role, on_rollback| {
         let entries = entries(manifest, namespace).into_iter().flatten();
-        list.extras.extend(entries.map(|entry| Entry { role: Some(role), ..entry }));
+        list.extras.extend(entries.map(|entry| Entry { role: Some(role), on_rollback, ..entry }));
     };
     for hook in release.hooks.iter().flatten() {
-        let runs_on_delete = hook.events.iter().flatten().any(|event| event.ends_with("-delete"));
-        add_extras(
-            hook.manifest.as_deref().unwrap_or(""),
-            if runs_on_delete { EntryRole::DeleteHook } else { EntryRole::Hook },
-        );
+        let runs_on = |operation: &str| hook.events.iter().flatten().any(|event| event.ends_with(operation));
+        let role = if runs_on("-delete") { EntryRole::DeleteHook } else { EntryRole::Hook };
+        add_extras(hook.manifest.as_deref().unwrap_or(""), role, runs_on("-rollback"));
     }
     let chart = release.chart.unwrap_or_default();
     for file in chart.files.iter().flatten().filter(|file| file.name.starts_with("crds/")) {
         let bytes = file.data.as_ref().and_then(|data| STANDARD.decode(data).ok()).unwrap_or_default();
-        add_extras(&String::from_utf8_lossy(&bytes), EntryRole::Definition);
+        add_extras(&String::from_utf8_lossy(&bytes), EntryRole::Definition, false);
     }
     let ChartName { name, version } = chart.metadata.unwrap_or_default();
     list.sources = Provenance::chart("", &name, &version).if_any();

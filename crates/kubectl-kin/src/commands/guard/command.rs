@@ -101,7 +101,11 @@ impl Guarded {
     }
 
     pub(super) fn handed(&self) -> Handed {
-        Handed { kubectl: self.is_kubectl().then(|| self.words[0].clone().into()), stdin: self.stdin.clone() }
+        Handed {
+            kubectl: self.is_kubectl().then(|| self.words[0].clone().into()),
+            stdin: self.stdin.clone(),
+            may_be_empty: false,
+        }
     }
 
     /// The same program, without arguments.

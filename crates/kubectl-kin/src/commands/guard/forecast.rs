@@ -124,7 +124,7 @@ async fn predict(command: &Guarded, deletion: &Deletion, args: &GuardArgs) -> Re
         Act::Upgrade => Release::after_upgrade(command)?,
         Act::Rollback { release, revision, globals } => Release::after_rollback(command, release, *revision, globals)?,
     };
-    handed.stdin = Some(release.manifests().into());
+    (handed.stdin, handed.may_be_empty) = (Some(release.manifests(deletion.skips_hooks).into()), true);
     ask(parse::<Plan>(&[release.arguments(), deletion.arguments.clone()].concat())?, aim, handed, args, impact_of).await
 }
 
@@ -151,6 +151,7 @@ async fn ask<Q: Question>(
 }
 
 fn impact_of(plan: Answer<kin_core::Plan>) -> Answer<Prediction> {
-    let verdict = Verdict::of(&plan.body.impact, &plan.warnings);
-    plan.with(()).with(Prediction { verdict, impact: plan.body.impact })
+    let envelope = plan.with(());
+    let impact = plan.body.impact_on_what_exists();
+    envelope.with(Prediction { verdict: Verdict::of(&impact, &envelope.warnings), impact })
 }

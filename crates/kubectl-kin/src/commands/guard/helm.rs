@@ -73,8 +73,8 @@ impl Release {
         vec!["--filename=-".into(), format!("--prune=releases.helm.sh/{}/{}", self.namespace, self.name)]
     }
 
-    pub(super) fn manifests(&self) -> Vec<u8> {
-        let hooks = self.hooks.iter().map(|hook| hook.manifest.as_str());
+    pub(super) fn manifests(&self, skips_hooks: bool) -> Vec<u8> {
+        let hooks = self.hooks.iter().filter(|_| !skips_hooks).map(|hook| hook.manifest.as_str());
         [self.manifest.as_str()].into_iter().chain(hooks).collect::<Vec<_>>().join("\n---\n").into()
     }
 }

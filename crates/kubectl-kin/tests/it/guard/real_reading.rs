@@ -7,7 +7,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use kin_testbed::build::{config_map, namespace};
+use kin_testbed::build::{config_map, namespace, pod};
 use kin_testbed::{Build, Cluster, Fault, Proxy, User};
 use serde_json::{Value, json};
 
@@ -105,6 +105,9 @@ fn a_line_is_read_as_the_real_tool_reads_it() {
         ("@helm upgrade fresh chart -n live --set second=true", None),
         ("@helm rollback fresh -n live", Some("fresh-second")),
         ("@helm upgrade -i new chart -n new --create-namespace --rollback-on-failure", None),
+        ("@helm upgrade -i bare bare -n live", None),
+        ("@helm upgrade -i early bare -n live --set needy=true", None),
+        ("@helm upgrade fresh bare -n live", Some("fresh-first")),
         ("@kubectl apply -n live -f applied --force", None),
         ("@kubectl apply -n live -f applied/kept.json --prune -l set=x", Some("pruned")),
         (
@@ -133,6 +136,8 @@ fn the_hooks_of_an_install_and_of_a_rollback_count(bench: &Bench<'_>) {
     bench.succeed("helm install hooked chart -n live --set hook=pre-rollback");
     bench.succeed("kin guard -- helm upgrade hooked chart -n live --set hook=pre-rollback");
     stops("rollback hooked");
+    stops("upgrade hooked chart --rollback-on-failure");
+    bench.succeed("kin guard -- helm rollback hooked -n live --no-hooks");
 }
 
 struct Bench<'a> {
@@ -189,6 +194,9 @@ impl Bench<'_> {
         write(folder, "chart/templates/first.yaml", template("first"));
         let only_if = |value: &str, manifest: Value| format!("{{{{ if .Values.{value} }}}}\n{manifest}\n{{{{ end }}}}");
         let hook = manifest("one").with_annotation("helm.sh/hook", "{{ .Values.hook }}");
+        let volumes = json!({"metadata": {"uid": null}, "spec": {"volumes": [{"name": "a", "secret": {"secretName": "made-later"}}]}});
+        write(folder, "bare/Chart.yaml", "{apiVersion: v2, name: bare, version: 1.0.0}");
+        write(folder, "bare/templates/needy.yaml", only_if("needy", pod("live", "needy").with(volumes)));
         write(folder, "chart/templates/hook.yaml", only_if("hook", hook));
         write(folder, "chart/templates/third.yaml", only_if("refused", manifest("No_Name")));
         write(folder, "chart/templates/second.yaml", only_if("second", template("second")));

@@ -133,6 +133,16 @@ fn to_undo_a_failed_run_helm_may_delete_what_it_has_adopted() {
 }
 
 #[test]
+fn a_failed_install_is_undone_by_an_uninstall() {
+    let kept = config_map("n", "kept").with_annotation("helm.sh/resource-policy", "keep");
+    let [backup, other] = ["backup", "other"].map(|name| config_map("n", name));
+    let manifests = [&kept, &hook(&backup, "pre-delete"), &hook(&other, "pre-rollback")];
+    let plan = plan(&[marked(&kept, "r"), backup, other], &manifests, "--prune release/r --rollback-on-failure").json();
+    let unknowns = plan["impact"]["unknowns"].as_array().unwrap().iter();
+    assert_eq!(unknowns.map(|one| label(&one["object"])).collect::<Vec<_>>(), ["ConfigMap/backup"]);
+}
+
+#[test]
 fn a_release_with_a_history_in_each_driver_passes_no_gate() {
     let member = config_map("n", "member");
     let other = record("r", 1, "deployed", &[]).with(json!({"kind": "ConfigMap", "metadata": {"uid": "other"}}));
