@@ -82,6 +82,11 @@ impl Cluster {
             Err(Failure::CacheUnready(_) | Failure::Conversion(_)) if !consistent => page(limit.clone()).await?,
             first => first?,
         };
+        if all.continue_token.is_some()
+            && let Some(whole) = self.cached_since(all.resource_version, info, namespace, detail).await
+        {
+            return Ok(whole);
+        }
         let mut used = HashSet::new();
         while let Some(token) = all.continue_token.take() {
             if !used.insert(token.clone()) {
@@ -102,6 +107,20 @@ impl Cluster {
             }
         }
         Ok(all)
+    }
+
+    /// All of a place, no older than `version`, if the server's cache has got that far. Most servers that serve the
+    /// first page of a consistent list from there still read the further ones from etcd, at several times the cost.
+    async fn cached_since(&self, version: u64, info: &KindInfo, namespace: &str, detail: Detail) -> Option<Page> {
+        // To ask for a version that the cache lacks would cost seconds. No object has this name.
+        let nothing = "?resourceVersion=0&fieldSelector=metadata.name%3D.";
+        let cache = self.page(info, namespace, Detail::Metadata, nothing.into()).await.ok()?;
+        if version == 0 || cache.resource_version < version {
+            return None;
+        }
+        let query = format!("?resourceVersion={version}&resourceVersionMatch=NotOlderThan");
+        let whole = self.page(info, namespace, detail, query).await.ok()?;
+        (whole.resource_version >= version && whole.continue_token.is_none()).then_some(whole)
     }
 
     /// A consistent read of one object that takes the right to list, instead of the right to get.

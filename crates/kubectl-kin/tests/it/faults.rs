@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use kin_testbed::build::{Scope, config_map, crd, object, pod};
-use kin_testbed::{Build, Cluster, Fault, Proxy, Request, User, until};
+use kin_testbed::{Build, Cluster, Fault, Propagation, Proxy, Request, User, until};
 use serde_json::{Value, json};
 
 use crate::support::{Run, command, kin_at, run};
@@ -31,6 +31,7 @@ fn faults_give_the_right_answer_or_a_gap() {
     a_lasting_fault_is_a_gap(&proxy);
     a_fault_in_one_read_is_never_absence(&proxy);
     a_stale_cache_does_not_make_an_owner_gone(&proxy);
+    a_long_list_comes_from_the_cache_only_if_that_is_current(&cluster, &proxy, &right);
     an_expired_continue_token_restarts_the_list(&proxy, &right);
     a_token_that_expires_leaves_gaps(&proxy);
     without_discovery_there_is_no_answer(&proxy);
@@ -126,17 +127,35 @@ fn a_stale_cache_does_not_make_an_owner_gone(proxy: &Proxy) {
     assert_eq!(show(proxy, "").json()["items"][0]["references"][0]["state"], "found");
 }
 
-fn an_expired_continue_token_restarts_the_list(proxy: &Proxy, right: &Value) {
-    let in_small_pages = |request: &Request| {
-        Fault::Rewrite(request.with_target(&format!(
-            "{}?{}",
-            request.path,
-            request.query.replace("limit=5000", "limit=1")
-        )))
+fn in_small_pages(request: &Request) -> Fault {
+    Fault::Rewrite(request.with_target(&format!("{}?{}", request.path, request.query.replace("limit=5000", "limit=1"))))
+}
+
+fn a_long_list_comes_from_the_cache_only_if_that_is_current(cluster: &Cluster, proxy: &Proxy, right: &Value) {
+    let is_paged = || {
+        proxy.take_requests();
+        assert_eq!(show(proxy, "--consistent").json()["items"], *right);
+        proxy.take_requests().iter().any(|one| one.path == CONFIG_MAPS && one.parameter("continue").is_some())
     };
     proxy.set_rule(in_small_pages);
-    assert_eq!(show(proxy, "--consistent").json()["items"], *right);
+    // With an old etcd, a cache is only known to be current if the cluster's last write was to its kind.
+    until("the cache is used", || {
+        cluster.api().delete(&cluster.api().create(&config_map("default", "passing")), Propagation::Background);
+        !is_paged()
+    });
+    let list = |version| format!(r#"{{"kind": "List", "metadata": {{"resourceVersion": "{version}"}}, "items": []}}"#);
+    // The second time, one server says that its cache is current, and another answers from one that is not.
+    for claimed in [1, u64::MAX] {
+        proxy.set_rule(move |request| match request.parameter("resourceVersion") {
+            Some(_) if request.parameter("fieldSelector").is_some() => respond(200, &list(claimed)),
+            Some(_) => respond(200, &list(1)),
+            None => in_small_pages(request),
+        });
+        assert!(is_paged());
+    }
+}
 
+fn an_expired_continue_token_restarts_the_list(proxy: &Proxy, right: &Value) {
     let expired = Arc::new(AtomicBool::new(false));
     let noted = expired.clone();
     proxy.set_rule(move |request| match request.parameter("continue") {
@@ -144,6 +163,7 @@ fn an_expired_continue_token_restarts_the_list(proxy: &Proxy, right: &Value) {
             noted.store(true, Relaxed);
             Fault::status(410)
         }
+        None if request.parameter("resourceVersion").is_some() => Fault::status(400),
         None => in_small_pages(request),
     });
     assert_eq!(show(proxy, "--consistent").json()["items"], *right);
@@ -181,9 +201,9 @@ fn many_bodies_come_from_one_list_unless_it_is_stale(proxy: &Proxy) {
         proxy.requests().iter().filter(|request| request.path.contains("/pods/")).count()
     };
     assert_eq!(single_reads(), 0);
-    proxy.set_rule(|request| match request.accept() {
-        "application/json" if request.path.ends_with("/pods") => respond(200, r#"{"kind": "PodList", "items": []}"#),
-        _ => Fault::Pass,
+    proxy.set_rule(|request| match request.path.ends_with("/pods") && !request.accept().contains("Metadata") {
+        true => respond(200, r#"{"kind": "PodList", "items": []}"#),
+        false => Fault::Pass,
     });
     assert_eq!(single_reads(), 101);
 }
