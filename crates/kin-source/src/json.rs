@@ -142,7 +142,11 @@ impl JsonStream {
                     rest = text[deserializer.into_iter::<IgnoredAny>().byte_offset()..].trim_ascii_start();
                     Ok::<_, serde_json::Error>(item)
                 });
-                prepare(extractor, items.push_mut(item.ok()?));
+                let mut item = item.ok()?;
+                prepare(extractor, &mut item);
+                // What siblings have in common is cheapest to free on the thread that made it.
+                items.last().into_iter().for_each(|neighbour| item.share_with(neighbour));
+                items.push(item);
             }
             Some(items)
         };

@@ -41,6 +41,11 @@ impl Document {
         &self.metadata.object
     }
 
+    /// As [`Object::share_with`].
+    pub fn share_with(&mut self, other: &Self) {
+        self.metadata.object.share_with(other.metadata());
+    }
+
     pub fn continue_token(&self) -> Option<&str> {
         self.metadata.continue_token.as_deref()
     }
@@ -73,10 +78,20 @@ impl Document {
     }
 }
 
+/// All that is read of one kind.
+#[derive(Clone, Debug)]
+pub(super) struct NarrowShape {
+    pub(super) api_version: &'static str,
+    pub(super) kind: &'static str,
+    pub(super) shape: Shape,
+}
+
 /// Decodes a [`Document`].
 pub struct DocumentSeed<'a> {
     /// `None` keeps the whole manifest.
     pub(super) shape: Option<&'a Shape>,
+    /// One of them takes the place of `shape`, from where a document has said that it is of that kind.
+    pub(super) narrow_shapes: &'a [NarrowShape],
     pub(super) keeping: &'a Keeping,
     pub(super) sink: Option<&'a mut dyn FnMut(Document)>,
 }
@@ -88,7 +103,7 @@ impl<'a> DocumentSeed<'a> {
     }
 
     fn nested(&self) -> Self {
-        Self { shape: self.shape, keeping: self.keeping, sink: None }
+        Self { sink: None, ..*self }
     }
 }
 
@@ -115,7 +130,7 @@ fn is_prose(key: &str) -> bool {
     key.contains(' ') || key.eq_ignore_ascii_case("error") || key == "errors"
 }
 
-impl<'de> Visitor<'de> for DocumentSeed<'_> {
+impl<'de, 'a> Visitor<'de> for DocumentSeed<'a> {
     type Value = Document;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -146,8 +161,8 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Document, A::Error> {
-        let (mut document, mut body, shape) = (Document::default(), Map::new(), self.shape);
-        let classify = |key: &str| match (key, shape) {
+        let (mut document, mut body, mut shape) = (Document::default(), Map::new(), self.shape);
+        let classify = |key: &str, shape: Option<&'a Shape>| match (key, shape) {
             ("apiVersion", _) => Key::ApiVersion,
             ("kind", _) => Key::Kind,
             ("metadata", _) => Key::Metadata,
@@ -158,7 +173,7 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
         };
         let metadata_seed = MetadataSeed(self.keeping);
         let word = |value: Value| Str::from(value.as_str().unwrap_or(""));
-        while let Some((key, is_prose)) = map.next_key_seed(Text(|key: &str| (classify(key), is_prose(key))))? {
+        while let Some((key, is_prose)) = map.next_key_seed(Text(|key: &str| (classify(key, shape), is_prose(key))))? {
             document.has_prose |= is_prose;
             match key {
                 Key::ApiVersion => document.api_version = word(map.next_value()?),
@@ -167,6 +182,9 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
                     if !earlier.is_empty() && earlier != document.kind {
                         return Err(A::Error::custom(RUN_TOGETHER));
                     }
+                    let fits =
+                        |one: &&NarrowShape| one.kind == document.kind && one.api_version == document.api_version;
+                    shape = shape.map(|wide| self.narrow_shapes.iter().find(fits).map_or(wide, |one| &one.shape));
                 }
                 Key::Metadata if shape.is_some() => document.set_metadata(map.next_value_seed(metadata_seed)?)?,
                 Key::Metadata => {
@@ -175,8 +193,9 @@ impl<'de> Visitor<'de> for DocumentSeed<'_> {
                     body.insert("metadata".into(), metadata);
                 }
                 Key::Items => {
+                    let nested = self.nested();
                     let sink = self.sink.as_mut().map(|sink| &mut **sink as &mut dyn FnMut(Document));
-                    let mut list = map.next_value_seed(DocumentSeed { shape, keeping: self.keeping, sink })?;
+                    let mut list = map.next_value_seed(DocumentSeed { sink, ..nested })?;
                     document.items.append(&mut list.items);
                     document.held += list.held;
                     document.is_list = true;

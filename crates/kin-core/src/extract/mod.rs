@@ -21,6 +21,7 @@ use std::sync::Arc;
 use crate::base::{GroupKind, Rules, shared};
 use crate::record::{Facts, Object, Writing};
 pub(crate) use conditions::{DELETION_MESSAGES, DeletionMessage, OF_DELETION, excerpt, mentions};
+use document::NarrowShape;
 pub use document::{Document, DocumentSeed};
 pub(crate) use fact::{CUSTOM_KINDS, Decoded, Fact, Mark};
 pub use inventory::Inventory;
@@ -39,8 +40,10 @@ pub(crate) use writers::{
 #[derive(Clone, Debug)]
 pub struct Extractor {
     rules: Rules,
-    /// One shape serves every kind, because a body can come before its `kind`.
+    /// It serves every kind, because a body can come before its `kind`.
     shape: Shape,
+    /// Most of a cluster is of these kinds, and little is read of them.
+    narrow_shapes: Vec<NarrowShape>,
     keeps_manifests: bool,
     skips_history: bool,
     examines_writers: bool,
@@ -51,10 +54,17 @@ impl Extractor {
         let mut shape = rules.keeping().shape.clone();
         health::paths().into_iter().for_each(|path| shape.add(path));
         rules.links().paths().for_each(|path| shape.add(&path));
-        Self { rules, shape, keeps_manifests: false, skips_history: false, examines_writers: false }
+        let (keeps_manifests, skips_history, examines_writers, narrow_shapes) = Default::default();
+        let mut extractor = Self { rules, shape, narrow_shapes, keeps_manifests, skips_history, examines_writers };
+        for (api_version, kind) in [("v1", "Pod"), ("apps/v1", "ReplicaSet")] {
+            let mut shape = Shape::default();
+            extractor.paths_of(&GroupKind::from_api_version(api_version, kind)).iter().for_each(|path| shape.add(path));
+            extractor.narrow_shapes.push(NarrowShape { api_version, kind, shape });
+        }
+        extractor
     }
 
-    /// Also keeps these paths in [`Document::body`].
+    /// Also keeps these paths in [`Document::body`], unless it is a Pod's or a ReplicaSet's.
     pub fn also_reading(mut self, paths: &[&str]) -> Self {
         paths.iter().for_each(|path| self.shape.add(path));
         self
@@ -96,7 +106,12 @@ impl Extractor {
 
     pub fn seed(&self) -> DocumentSeed<'_> {
         let is_whole = self.keeps_manifests || self.examines_writers;
-        DocumentSeed { shape: (!is_whole).then_some(&self.shape), keeping: self.rules.keeping(), sink: None }
+        DocumentSeed {
+            shape: (!is_whole).then_some(&self.shape),
+            narrow_shapes: &self.narrow_shapes,
+            keeping: self.rules.keeping(),
+            sink: None,
+        }
     }
 
     /// Like [`seed`](Self::seed), for text that can be decoded twice. Writers are then examined at little cost,
