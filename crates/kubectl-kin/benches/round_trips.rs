@@ -23,7 +23,8 @@ fn main() {
             started.elapsed()
         };
         let best = |delay, runs| (0..runs).map(|_| time(delay)).min().unwrap_or_default();
-        let (near, typical, far) = (best(Duration::ZERO, 5), best(Duration::from_millis(50), 5), best(FAR, 1));
+        // The requests are those of the last run. In a far one, kin also looks into the silence.
+        let (far, near, typical) = (best(FAR, 1), best(Duration::ZERO, 5), best(Duration::from_millis(50), 5));
         let (requests, round_trips) = (proxy.requests().len(), far.saturating_sub(near).div_duration_f64(FAR));
         println!(
             "{question}: {requests} requests in {round_trips:.1} round trips; {near:.2?}, or {typical:.2?} at 50 ms"
