@@ -101,7 +101,10 @@ pub fn plan_manifests(
     let pruning: Vec<_> = named.iter().map(|manager| install::settled(view, manager, trials, &extractor)).collect();
     let rollout = Rollout::of(view, pruning.iter().filter_map(|subject| subject.record.as_deref()).collect());
     let rollout = rollout.run_as(run);
-    let mut beside = rollout.unknowns(trials);
+    let mut beside = rollout.unknowns();
+    if run == HelmRun::AtomicUpgrade {
+        beside.extend(undoing::unknowns(view, &rollout, trials));
+    }
     let trials: Vec<_> = trials.iter().filter(|trial| !rollout.leaves_out(trial)).collect();
     let mut changes = manifests::changes(view, &trials);
     let hooks = rollout.revise(&trials, &mut changes);

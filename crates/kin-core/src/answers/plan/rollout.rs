@@ -7,7 +7,6 @@ use super::change::{Action, Conflict, PlannedChange};
 use super::deletions::Cause;
 use super::hook::Hook;
 use super::trial::{ChartPart, Current, Trial};
-use super::undoing;
 use crate::base::{Ref, kinds};
 use crate::deletion::{Deleter, Planning, applier_for};
 use crate::record::{EntryRole, MembershipState, Object, Unknown};
@@ -132,11 +131,9 @@ impl<'a> Rollout<'a> {
         deleted
     }
 
-    /// What helm may do beside the changes.
-    pub(super) fn unknowns(&self, trials: &[Trial]) -> Vec<Unknown> {
+    pub(super) fn unknowns(&self) -> Vec<Unknown> {
         let ambiguous = self.releases.iter().filter(|release| has_two_histories(self.view, release));
-        let undone = (self.run == HelmRun::AtomicUpgrade).then(|| undoing::unknowns(self.view, self, trials));
-        ambiguous.map(|release| Unknown::about(release, TWO_HISTORIES)).chain(undone.into_iter().flatten()).collect()
+        ambiguous.map(|release| Unknown::about(release, TWO_HISTORIES)).collect()
     }
 
     pub(super) fn is_new_member(&self, trial: &Trial) -> bool {
