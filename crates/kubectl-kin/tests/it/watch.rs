@@ -9,7 +9,7 @@ use kin_testbed::{Build, Cluster, Propagation, User, until};
 use serde_json::{Value, json};
 
 use crate::recordings::{assert_lacks, json_lines, planted, story, substance};
-use crate::support::{command, kin, kin_at, run};
+use crate::support::{Run, command, kin, kin_at, run};
 
 pub(crate) struct Running {
     child: Child,
@@ -129,8 +129,12 @@ fn a_helm_release_is_followed(cluster: &Cluster) {
 
 fn a_snapshot_answers_as_the_cluster_does(cluster: &Cluster) {
     cluster.stop_controllers();
-    // Not by a flag, which the printed commands would repeat.
-    let live = |args: &str| run(cluster.isolate(&mut command(args)), b"");
+    // The printed commands repeat it, and a snapshot knows of none.
+    let kubeconfig = format!(" --kubeconfig={}", cluster.kubeconfig(User::Admin).display());
+    let live = |args: &str| {
+        let ran = run(cluster.isolate(&mut command(args)), b"");
+        Run { stdout: ran.stdout.replace(&kubeconfig, ""), ..ran }
+    };
     assert_lacks(&live("snapshot -A -").stdout, "PLANTED");
     assert_lacks(&live("snapshot -A --bodies -").stdout, "PLANTED-secret");
     let local =
