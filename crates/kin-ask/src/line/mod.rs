@@ -10,7 +10,6 @@ mod kuberc;
 use std::path::Path;
 
 use clap::{Args, Command, FromArgMatches};
-use kin_source::Connection;
 
 use crate::flags::{IdentityArgs, TransportArgs};
 use crate::{Error, Where};
@@ -108,12 +107,6 @@ pub fn parse<A: Args + FromArgMatches>(arguments: &[String]) -> Result<A, Error>
 type Outcome = Result<Option<Deletion>, String>;
 
 impl Aim {
-    pub fn connection(&self) -> Connection {
-        let mut connection = self.identity.connection(&self.transport);
-        connection.namespace = self.place.named().map(Into::into);
-        connection
-    }
-
     /// From flags that have kubectl's names.
     fn of(parts: &Parts) -> Result<Self, String> {
         parse(&Table::default().with::<Self>().words_from(parts)).map_err(|error| error.to_string())

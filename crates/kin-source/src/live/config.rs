@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use kin_core::{Origin, Str};
 use kube::Config;
-use kube::config::{AuthInfo, ExecInteractiveMode, KubeConfigOptions};
+use kube::config::{AuthInfo, ExecInteractiveMode, KubeConfigOptions, Kubeconfig};
 
 use super::oidc::Login;
 use super::overrides::{Overrides, namespace_of_own_pod};
@@ -42,12 +42,22 @@ impl Connection {
 
     /// Where the kubeconfig sends a command at this moment. `None` if it names no context that it has.
     pub fn target(&self) -> Option<Target> {
-        let kubeconfig = kubeconfig::find(self.kubeconfig.as_deref()).ok()??.kubeconfig;
-        let name = self.context.clone().filter(|name| !name.is_empty()).or(kubeconfig.current_context)?;
+        let kubeconfig = self.find_kubeconfig().ok()??.kubeconfig;
+        let name = self.context_in(&kubeconfig)?;
         let context = kubeconfig.contexts.into_iter().find(|named| named.name == name)?.context?;
         let cluster = kubeconfig.clusters.into_iter().find(|named| named.name == context.cluster);
         let server = cluster.and_then(|named| named.cluster?.server);
-        Some(Target { context: name, server, namespace: self.namespace.clone().or(context.namespace) })
+        let namespace = self.namespace.clone().filter(|name| !name.is_empty()).or(context.namespace);
+        Some(Target { context: name, server, namespace })
+    }
+
+    /// With what the flags override.
+    fn find_kubeconfig(&self) -> Result<Option<kubeconfig::Merged>, ConnectError> {
+        self.overrides.edit(kubeconfig::find(self.kubeconfig.as_deref())?, self.context.as_deref())
+    }
+
+    fn context_in(&self, kubeconfig: &Kubeconfig) -> Option<String> {
+        self.context.clone().filter(|name| !name.is_empty()).or(kubeconfig.current_context.clone())
     }
 }
 
@@ -70,12 +80,9 @@ pub(super) struct Loaded {
 pub(super) async fn load(connection: &Connection) -> Result<Loaded, ConnectError> {
     let mut origin = Origin::default();
     let (mut known_namespaces, mut own_proxy, mut login) = (Vec::new(), None, None);
-    let found = kubeconfig::find(connection.kubeconfig.as_deref())?;
-    let mut config = match connection.overrides.edit(found, connection.context.as_deref())? {
+    let mut config = match connection.find_kubeconfig()? {
         Some(kubeconfig::Merged { kubeconfig, mut user_files }) => {
-            let name =
-                connection.context.clone().filter(|name| !name.is_empty()).or(kubeconfig.current_context.clone());
-            let name = name.ok_or(ConnectError::NoContext)?;
+            let name = connection.context_in(&kubeconfig).ok_or(ConnectError::NoContext)?;
             let Some(chosen) = kubeconfig.contexts.iter().find(|context| context.name == name) else {
                 let known = kubeconfig.contexts.iter().map(|context| context.name.clone()).collect();
                 return Err(ConnectError::UnknownContext { name, known });

@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use anyhow::Result;
 use kin_ask::line::Reading;
 
-use crate::args::{LeniencyArgs, LinkArgs};
+use crate::args::{LeniencyArgs, LinkArgs, SourceArgs};
 use crate::exit::Outcome;
 use crate::output::complain;
 use command::Guarded;
@@ -68,7 +68,10 @@ pub(crate) async fn run(args: GuardArgs) -> Result<Outcome> {
     };
     let predict = async || Forecast::of(&command, reading.as_deref(), &args).await;
     // Of a line that cannot be read, kin can only watch the current context.
-    let connection = reading.as_ref().map(|deletion| deletion.aim.connection()).unwrap_or_default();
+    let connection = reading
+        .as_ref()
+        .map(|deletion| SourceArgs::aimed(deletion.aim.clone()).objects.connection())
+        .unwrap_or_default();
     let target = connection.target();
     let mut forecast = predict().await;
     while !forecast.is_safe() {
