@@ -42,8 +42,7 @@ impl Cluster {
 
     async fn has_conversion_webhook(&self, info: &KindInfo) -> bool {
         let definitions = KindInfo::new(kinds::DEFINITION.clone(), "v1", false);
-        let id = kinds::DEFINITION.at("", format!("{}.{}", info.plural, info.kind.group));
-        let definition = self.manifest(&definitions, &id).await;
+        let definition = self.manifest(&definitions, &info.definition()).await;
         definition.is_ok_and(|definition| definition["spec"]["conversion"]["strategy"] == "Webhook")
     }
 }

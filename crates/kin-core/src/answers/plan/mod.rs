@@ -132,7 +132,7 @@ pub fn plan_manifests(
     let doubts = changes.iter().filter_map(PlannedChange::doubt);
     let unlisted = (!all_listed).then(|| Unknown::overall("kin cannot tell every member that would be pruned"));
     // The effects say all there is to say of an object that the run itself deletes.
-    let is_taken = |id: &Ref| !id.is(&kinds::RELEASE) && impact.effect_on(id).is_some_and(|one| one.fate.may_go());
+    let is_taken = |id: &Ref| !id.is(&kinds::RELEASE) && impact.may_take(id);
     beside.retain(|unknown| !unknown.object.as_ref().is_some_and(is_taken));
     impact.add_unknowns(doubts.chain(unlisted).chain(beside).chain(unasked.iter().cloned()));
     let unresolved = pruning.iter().filter(|manager| manager.record.is_none()).cloned().collect();

@@ -15,10 +15,9 @@ use crate::tools::helm::{TWO_HISTORIES, has_two_histories, is_uninstalled, lacki
 use crate::view::View;
 
 /// Which of helm's ways to apply manifests is taken.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HelmRun {
     /// Or an install, if the release is new.
-    #[default]
     Upgrade,
     /// One that helm undoes if it fails: by a rollback, or for a new release by an uninstall.
     AtomicUpgrade,

@@ -53,7 +53,7 @@ impl KindInfo {
     }
 
     /// Where its CustomResourceDefinition is, if it has one.
-    pub(crate) fn definition(&self) -> Ref {
+    pub fn definition(&self) -> Ref {
         kinds::DEFINITION.at("", format!("{}.{}", self.plural, self.kind.group))
     }
 

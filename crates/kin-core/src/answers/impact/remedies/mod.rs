@@ -75,7 +75,7 @@ impl Impact {
         self.effects.binary_search_by(|effect| effect.object.cmp(id)).ok().map(|at| &self.effects[at])
     }
 
-    pub(super) fn may_take(&self, id: &Ref) -> bool {
+    pub(crate) fn may_take(&self, id: &Ref) -> bool {
         self.effect_on(id).is_some_and(|effect| effect.fate.may_go())
     }
 
